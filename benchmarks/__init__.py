@@ -1,0 +1,1 @@
+"""Each module measures one thing: `./run bench NAME`."""

@@ -1,0 +1,1 @@
+"""A teacher's week: classes, uploads, marks and what they show."""

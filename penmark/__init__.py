@@ -1,0 +1,1 @@
+"""Penmark marks handwritten homework."""

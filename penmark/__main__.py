@@ -1,0 +1,3 @@
+from penmark.cli import main
+
+main(prog_name="penmark")

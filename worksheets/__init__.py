@@ -1,0 +1,1 @@
+"""Answer keys, page layout and every PDF."""
