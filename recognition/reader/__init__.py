@@ -1,0 +1,1 @@
+"""Reads crops of handwriting, and judges what it read against a key."""

@@ -1,0 +1,39 @@
+"""A model on disk: safetensors weights that carry their alphabet and input size, and an ONNX export beside them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+SHIPPED = Path(__file__).with_name("model") / "reader.safetensors"
+FORMAT = "penmark-reader-1"
+
+
+class UnusableModel(Exception):
+    """The message names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    id: str
+    alphabet: str  # One NFD character for each of the network's outputs after the first, which is CTC's blank.
+    height: int
+
+    def to_metadata(self) -> dict[str, str]:
+        return {"format": FORMAT, "id": self.id, "alphabet": self.alphabet, "height": str(self.height)}
+
+
+def model_info(weights: Path = SHIPPED) -> ModelInfo:
+    """Reads only the file's header."""
+    try:
+        with weights.open("rb") as file:
+            size = min(int.from_bytes(file.read(8), "little"), 1 << 20)
+            metadata = json.loads(file.read(size))["__metadata__"]
+        if metadata["format"] != FORMAT:
+            raise UnusableModel(f"{weights} is in the format {metadata['format']}, which needs a newer Penmark.")
+        return ModelInfo(metadata["id"], metadata["alphabet"], int(metadata["height"]))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UnusableModel(f"{weights} is not a Penmark model: {error}") from error
+
+
+def export_of(weights: Path) -> Path:
+    return weights.with_suffix(".onnx")

@@ -1,0 +1,40 @@
+"""Turns a grey crop into the network's input. The weights were trained on exactly this."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Gray = NDArray[np.uint8]  # Dark writing on light paper.
+Strip = NDArray[np.float32]  # Ink from 0 (paper) to 1 (the darkest stroke), at the network's height.
+
+_ABOVE, _BESIDE = 4, 8  # Margins around the writing.
+_WIDTH_STEP = 32
+_WIDEST = 2048
+_GRAIN = 0.06  # Paper is this uneven by itself.
+_FAINTEST_PEN = 0.15
+_STROKE = 0.3
+
+
+def find_ink(crop: Gray) -> Strip | None:
+    """The writing, cut tight and freed of the paper's shade, or None if there is none."""
+    if not crop.size:
+        return None
+    reach = max(crop.shape[0] // 4, 7) | 1
+    paper = cv2.morphologyEx(crop, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8), borderType=cv2.BORDER_REFLECT)
+    ink = 1 - _GRAIN - crop / np.maximum(paper, 1).astype(np.float32)
+    ink[paper == 0] = 0
+    rank = int(0.995 * (ink.size - 1))
+    darkest = max(float(np.partition(ink, rank, axis=None)[rank]), _FAINTEST_PEN)
+    left, top, width, height = cv2.boundingRect((ink > _STROKE * darkest).view(np.uint8))
+    return (ink[top : top + height, left : left + width] / darkest).clip(0, 1) if width else None
+
+
+def to_strip(ink: Strip, height: int, stretch: float = 1.0) -> Strip:
+    """Scales and pads the ink. The padding depends on nothing else, so that a batch cannot change a reading."""
+    tall = height - 2 * _ABOVE
+    scale = tall / ink.shape[0]
+    wide = min(max(round(ink.shape[1] * scale * stretch), 1), _WIDEST)
+    strip = np.zeros((height, -(-(wide + 2 * _BESIDE) // _WIDTH_STEP) * _WIDTH_STEP), np.float32)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    strip[_ABOVE:-_ABOVE, _BESIDE : _BESIDE + wide] = cv2.resize(ink, (wide, tall), interpolation=method)
+    return strip
