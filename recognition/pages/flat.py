@@ -1,0 +1,68 @@
+"""The page as if scanned: upright, flat and evenly lit."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.pages.fitting import Fit
+from recognition.pages.layout import Box, Layout
+
+SCALE = 6  # Pixels a millimetre: 152 dpi.
+COARSE = 8  # Light changes slowly, so it is measured in cells of this many pixels.
+MESH = 48
+WHITE = 245
+
+
+@dataclass(frozen=True)
+class FlatPage:
+    layout: Layout
+    picture: np.ndarray  # RGB
+    hidden: np.ndarray  # In coarse cells: out of the frame, under something that isn't paper, or lost in glare.
+    dots_found: np.ndarray
+
+    def jpeg(self) -> bytes:
+        return as_jpeg(self.picture)
+
+    def hides(self, box: Box) -> bool:
+        return bool(self.hidden[pixels(box, SCALE / COARSE)].any())
+
+
+def as_jpeg(picture: np.ndarray) -> bytes:
+    return cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()
+
+
+def pixels(box: Box, scale: float = SCALE) -> tuple[slice, slice]:
+    left, top, right, bottom = (max(round(edge * scale), 0) for edge in box)
+    return slice(top, bottom), slice(left, right)
+
+
+def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:
+    width, height = round(layout.width * SCALE), round(layout.height * SCALE)
+    # The mesh has a spare cell on every side, because enlarging a grid holds its outermost values still.
+    xs, ys = ((np.arange(-1, side // MESH + 2) + 0.5) * MESH / SCALE for side in (width, height))
+    mesh = fit.in_photo(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs), 2)
+    detail = float(np.linalg.norm(np.diff(mesh, axis=0), axis=-1).mean()) / MESH
+    if detail > 1.4:  # Sampling alone would skip over thin strokes.
+        photo = cv2.GaussianBlur(photo, (0, 0), 0.4 * detail)
+    sources = cv2.resize(mesh.astype(np.float32), None, fx=MESH, fy=MESH)[MESH : MESH + height, MESH : MESH + width]
+    picture = cv2.remap(photo, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+
+    paper = _paper(picture)
+    cells = cv2.resize(sources, paper.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    outside = ((cells < 0) | (cells >= photo.shape[1::-1])).any(axis=-1)
+    colour = np.maximum(np.median(paper[::4, ::4].reshape(-1, 3), axis=0), 1).astype(np.float32)
+    red, green, blue = cv2.split(paper / colour)
+    brightest, dullest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
+    covered = (dullest < 0.72 * brightest) | (brightest < 0.25)
+
+    # One tint for the whole page and a limit on brightening leave a thumb looking like a thumb.
+    light = np.maximum(cv2.blur(green, (3, 3)), 0.4)[..., None] * colour
+    evened = cv2.divide(picture, cv2.resize(cv2.convertScaleAbs(light), (width, height)), scale=WHITE)
+    return FlatPage(layout, evened, outside | covered, fit.dots_found)
+
+
+def _paper(picture: np.ndarray) -> np.ndarray:
+    """The colour that each coarse cell would have with nothing printed or written on it."""
+    small = cv2.blur(cv2.resize(picture, None, fx=1 / COARSE, fy=1 / COARSE), (2, 2))
+    return cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))

@@ -1,0 +1,93 @@
+"""Finds a Penmark sheet in a photo: whose it is, and where."""
+
+from collections import Counter
+
+import cv2
+import numpy as np
+import zxingcpp
+
+from recognition.pages.files import Photo
+from recognition.pages.fitting import fit_layout, straightened
+from recognition.pages.flat import FlatPage, as_jpeg, unbend
+from recognition.pages.layout import Layout, marker_set, token_in
+from recognition.pages.markers import Marker, Sighting, find_markers, sheets_on_top
+
+__all__ = ["FlatPage", "PageNotFound", "flatten", "preview", "read_token"]
+
+QR_CORNER = (150, 2, 195, 42)  # Where the code is on any paper size, in mm, with room to spare.
+PREVIEW_SIDE = 1800
+LEAST_DOTS = 0.6
+
+NO_SHEET = "No Penmark sheet was found in this picture. Take it again with the whole page in view and in focus."
+CORNERS_MISSING = "Some corners of the page can't be seen. Take it again with all four black squares in view."
+SEVERAL_SHEETS = "There is more than one sheet in this picture. Take a photo of each on its own."
+ANOTHER_SHEET = "That code belongs to a different sheet. Check it against the code printed under the QR square."
+NO_MATCH = (
+    "The lines on this page aren't where this worksheet has them. Check that it is the right worksheet and page, "
+    "or take it again with the paper flat and in focus."
+)
+
+
+class PageNotFound(Exception):
+    """The message says what is wrong and what to do, in a teacher's words."""
+
+
+def read_token(photo: Photo) -> str | None:
+    """The token of the sheet on top. A neighbour's code is never given in its place."""
+    gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
+    markers = find_markers(gray)
+    if sightings := _top_sheet(markers):
+        return _token_of(gray, sightings[0])
+    # Too few corners to mark this page, but the teacher can still be told whose it is.
+    seen = Counter(marker.set for marker in markers)
+    tokens = _tokens(gray)
+    if len(tokens) == 1 and seen[marker_set(tokens[0])] == max(seen.values(), default=0):
+        return tokens[0]
+    return None
+
+
+def flatten(photo: Photo, layout: Layout, token: str | None = None) -> FlatPage:
+    """Given the `token` that the page is thought to have, this also refuses nearly any other sheet."""
+    gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
+    markers = find_markers(gray)
+    sightings = _top_sheet(markers)
+    if not sightings:
+        raise PageNotFound(CORNERS_MISSING if markers else NO_SHEET)
+    if token and marker_set(token) != sightings[0].set:
+        raise PageNotFound(ANOTHER_SHEET)
+    best = fit_layout(gray, layout, sightings[0])
+    for sighting in sightings[1:8]:
+        if best.share_found < 0.9:
+            best = max(best, fit_layout(gray, layout, sighting), key=lambda fit: fit.share_found)
+    if best.share_found < LEAST_DOTS:
+        raise PageNotFound(NO_MATCH)
+    return unbend(photo, layout, best)
+
+
+def preview(photo: Photo) -> bytes:
+    height, width = photo.shape[:2]
+    scale = min(PREVIEW_SIDE / max(height, width), 1)
+    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    return as_jpeg(cv2.resize(photo, size, interpolation=cv2.INTER_AREA))
+
+
+def _top_sheet(markers: list[Marker]) -> list[Sighting]:
+    sheets = sheets_on_top(markers)
+    if len(sheets) > 1:
+        raise PageNotFound(SEVERAL_SHEETS)
+    return sheets[0] if sheets else []
+
+
+def _token_of(gray: np.ndarray, sighting: Sighting) -> str | None:
+    for scale, sharpening in ((5, 0), (8, 1.5), (6, 4)):
+        corner = straightened(gray, sighting.homography(), QR_CORNER, scale)
+        soft = cv2.GaussianBlur(corner, (0, 0), 0.6 * scale)
+        for token in _tokens(cv2.addWeighted(corner, 1 + sharpening, soft, -sharpening, 0)):
+            if marker_set(token) == sighting.set:
+                return token
+    return None
+
+
+def _tokens(gray: np.ndarray) -> list[str]:
+    codes = zxingcpp.read_barcodes(gray, zxingcpp.BarcodeFormat.QRCode, try_invert=False)
+    return list({token for code in codes if (token := token_in(code.text))})

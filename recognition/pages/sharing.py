@@ -1,0 +1,84 @@
+"""Shares a page's ink out among its writing lines, keeping each stroke whole however far it strays."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.pages.flat import SCALE, pixels
+from recognition.pages.ink import Ink
+from recognition.pages.layout import Box, Layout
+
+PAGE_EDGE = 5.0
+DESCENT = 3.5  # How far under a line its own room goes, in mm.
+LETTER_BODY = (4.0, 0.7)  # Between these heights above a line, ink is almost surely written on it.
+JOIN = (5, 13)  # Strokes this many pixels apart, down and across, are one word.
+SMALLEST_BODY = 1.5 * SCALE**2
+
+
+@dataclass(frozen=True)
+class Share:
+    """The pixels of one line's ink. It is `contested` when some could as well be another line's."""
+
+    ys: np.ndarray
+    xs: np.ndarray
+    contested: bool
+
+
+def share_out(ink: Ink, layout: Layout) -> list[Share]:
+    """One for each of the layout's rules."""
+    rooms, bodies = _rooms(layout, ink.darkness.shape)
+    marked = ((cv2.blur(ink.darkness, (2, 2)) >= ink.faintest) & (rooms > 0)).view(np.uint8)
+    at = np.flatnonzero(marked.view(bool))
+    strokes = _labels(marked, at)
+    beyond_print = np.bincount(strokes, ~ink.fringe.ravel()[at])[strokes] > 0
+    marked.ravel()[at[~beyond_print]] = 0
+    at, strokes = at[beyond_print], strokes[beyond_print]
+
+    count = len(layout.rules) + 1
+    room, body = rooms.ravel()[at], bodies.ravel()[at]
+    words = _labels(cv2.dilate(marked, np.ones(JOIN, np.uint8)), at)
+    word_owner, word_is_split = _owners(words, room, body, count)
+    stroke_owner, stroke_is_split = _owners(strokes, room, body, count)
+    owner = np.where(word_is_split, np.where(stroke_is_split, room, stroke_owner), word_owner)
+
+    # Words on lines one above the other can be parted if they don't touch. Side by side, nothing shows where one ends.
+    heights = np.array([0, *(rule.y for rule in layout.rules)])
+    beside_owner = (owner != word_owner) & (heights[owner] == heights[word_owner])
+    dark = ink.darkness.ravel()[at] >= 2 * ink.faintest
+    contested = {*np.unique(owner[stroke_is_split & dark]), *owner[beside_owner], *word_owner[beside_owner]}
+    ys, xs = np.divmod(at, marked.shape[1])
+    return [Share(ys[owner == line], xs[owner == line], line in contested) for line in range(1, count)]
+
+
+def _labels(marked: np.ndarray, at: np.ndarray) -> np.ndarray:
+    return cv2.connectedComponents(marked)[1].ravel()[at]
+
+
+def _owners(pieces: np.ndarray, room: np.ndarray, body: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each pixel, the line that has most of its piece, and whether another line has a real claim to the piece."""
+    shape = int(pieces.max(initial=0)) + 1, count
+    in_room, in_body = (
+        np.bincount(pieces * count + lines, minlength=shape[0] * count).reshape(shape) for lines in (room, body)
+    )
+    in_body[:, 0] = 0
+    owner = (in_room + in_body).argmax(axis=1)
+    in_body[np.arange(len(owner)), owner] = 0
+    rival = in_body.max(axis=1)
+    split = (rival > SMALLEST_BODY) & (rival > 0.04 * in_room.sum(axis=1))
+    return owner[pieces], split[pieces]
+
+
+def _rooms(layout: Layout, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Maps of the line, counted from 1, to which each pixel is nearest, and of where each line's letters stand."""
+    rooms, bodies = np.zeros(shape, np.uint8), np.zeros(shape, np.uint8)
+    rules = layout.rules
+    for line, rule in sorted(enumerate(rules, 1), key=lambda each: (each[1].y, each[1].left)):
+        above = [other.y for other in rules if other.y < rule.y and other.left < rule.right and rule.left < other.right]
+        beside = any(other.y == rule.y and other.left < rule.left for other in rules)
+        left = rule.left - 4 if beside else PAGE_EDGE
+        top = max(above) + max(DESCENT, 0.3 * min(rule.y - max(above), 24)) if above else 0
+        bottom = min(rule.y + 14, layout.height - PAGE_EDGE)
+        rooms[pixels(Box(left, top, layout.width - PAGE_EDGE, bottom))] = line
+        bodies[pixels(Box(rule.left, rule.y - LETTER_BODY[0], rule.right, rule.y - LETTER_BODY[1]))] = line
+    return rooms, bodies

@@ -1,0 +1,92 @@
+"""Cleans one line's ink for the reader: drops specks and what was rubbed out, and notices what it can't be sure of."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.pages.flat import SCALE
+from recognition.pages.ink import Ink
+from recognition.pages.layout import Box
+from recognition.pages.sharing import Share
+
+MARGIN = 10
+SHORTEST_STROKE = 1.8 * SCALE
+LEAST_INK = 0.8 * SCALE**2
+SPECK_REACH = (3.0, 3.0)  # An accent or a full stop is within this many mm of a letter, down and across.
+# As shares of the pen's darkness: a stroke reaches the first somewhere, and goes on for as long as it has the second.
+STROKE_PEAK, STROKE_EDGE = 0.45, 0.22
+
+
+@dataclass(frozen=True)
+class Writing:
+    gray: np.ndarray
+    box: Box
+    pen: float  # The darkness of its strokes.
+    crispness: float  # Near 1 for a stroke, and near 0 for a smear.
+    unclear: bool
+
+
+def clean(ink: Ink, share: Share) -> Writing | None:
+    if len(share.xs) < LEAST_INK:
+        return None
+    top, left = share.ys.min() - MARGIN, share.xs.min() - MARGIN
+    window = np.s_[top : share.ys.max() + MARGIN + 1, left : share.xs.max() + MARGIN + 1]
+    own = np.zeros(ink.darkness[window].shape, np.uint8)
+    own[share.ys - top, share.xs - left] = 1
+    darkness = ink.darkness[window] * _grown(own, 3, 3)
+
+    long_strokes = _letters(own)
+    if long_strokes.sum() < LEAST_INK:
+        return None
+    pen = _pen(darkness[long_strokes > 0])
+    strokes = _reaching(own & (darkness >= STROKE_EDGE * pen), darkness >= STROKE_PEAK * pen)
+    letters = _letters(strokes)
+    if not letters.any():
+        strokes = letters = long_strokes
+    strokes = _reaching(strokes, _grown(letters, *(2 * round(reach * SCALE) + 1 for reach in SPECK_REACH)) > 0)
+
+    kept = darkness * _grown(strokes, 3, 3)
+    x, y, width, height = cv2.boundingRect(strokes)
+    passed_over = own & (darkness >= max(0.25 * pen, ink.faintest)) & (_grown(strokes, 4 * SCALE, 2 * SCALE) == 0)
+    fine = cv2.morphologyEx(ink.darkness[window], cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
+    return Writing(
+        gray=255 - np.pad(kept[y - 1 : y + height + 1, x - 1 : x + width + 1], MARGIN),
+        box=Box(*(float(edge) / SCALE for edge in (left + x, top + y, left + x + width, top + y + height))),
+        pen=pen,
+        crispness=float(fine[letters > 0].sum() / max(darkness[letters > 0].sum(), 1)),
+        unclear=share.contested or _is_stacked(letters) or bool(_letters(passed_over).sum() > 3 * LEAST_INK),
+    )
+
+
+def _pen(darkness: np.ndarray) -> float:
+    """Judged on the darker pixels alone, since a smudge under a word can be far larger than the word."""
+    ordered = np.sort(darkness)
+    dark = ordered[ordered >= 0.4 * ordered[-int(LEAST_INK)]]
+    return float(dark[int(0.8 * len(dark))])
+
+
+def _grown(mask: np.ndarray, down: int, across: int) -> np.ndarray:
+    return cv2.dilate(mask, np.ones((down, across), np.uint8))
+
+
+def _letters(mask: np.ndarray) -> np.ndarray:
+    """The pieces too long to be a dot or a speck."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    long = stats[:, 2:4].max(axis=1) >= SHORTEST_STROKE
+    return mask & long[labels]
+
+
+def _reaching(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+    """The pieces that have a seed in them."""
+    count, labels = cv2.connectedComponents(mask)
+    return mask & (np.bincount(labels[seeds], minlength=count) > 0)[labels]
+
+
+def _is_stacked(letters: np.ndarray) -> bool:
+    """Whether letters stand over other letters, as a correction does. Accents and cross-bars are too flat to count."""
+    stats = cv2.connectedComponentsWithStats(letters)[2][1:]
+    left, top, width, height, _ = stats[stats[:, 3] >= 2 * SCALE].T
+    overlap = np.minimum.outer(left + width, left + width) - np.maximum.outer(left, left)
+    clear_above = (top + 0.8 * height)[:, None] <= top
+    return bool(((overlap > 0) & clear_above).any(axis=1) @ width >= 3.5 * SCALE)
