@@ -1,0 +1,1 @@
+"""English, whose spelling can be explained only by lining its letters up with its sounds."""

@@ -1,0 +1,189 @@
+"""Which lesson each part of an English word belongs to."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from gradebook.spelling.english.graphemes import Grapheme, alphabet, graphemes
+from gradebook.spelling.english.lexicon import SCHWA, pronunciations, respelt
+from gradebook.spelling.patterns import word_sets
+from gradebook.spelling.slips import Slip, matches, span
+
+DIGRAPHS = frozenset({"ch", "sh", "th", "ph", "wh", "ck", "ng", "tch", "gh"})
+_SHORT = {"a": {"AE"}, "e": {"EH"}, "i": {"IH"}, "o": {"AA", "AO"}, "u": {"AH", "UH"}}
+_LONG = {"a": {"EY"}, "e": {"IY"}, "i": {"AY", "IY"}, "o": {"OW"}, "u": {"UW", "Y UW"}, "y": {"AY", "IY"}}
+_BLEND = re.compile(
+    r"[BKFGPS] L|([BKDFGPT]|TH|SH) R|S [KMNPTW]|[TD] W|S K W"  # These start a syllable,
+    r"|M [PB]|N ([DTS]|CH|JH|TH)|NG [KG]|L ([DTPKFMV]|TH)|[FKP] T|K S T"  # and these end one.
+)
+_SUFFIX = re.compile(
+    r"(?:(?<=..)(?:ss?|[tc])i(?:on|an|al|ous|en[tc]e?)|(?<=..)[ts]ure|(?<=...)(?:[ie]?ous|[ai]bl[ey]|[ae]n(?:t|c[ey])|[aeo]ry)"
+    r"|(?<=.[^aeiouylrw])(?:le|el|al))(?=(?:s|d|ly|ally|al)?$)"
+)
+_ENDING = re.compile(r"(?:i?ed|ing|i?es|(?<!s)s|i?ly|i?ful|i?ness|i?less|ment|ier|i?est)$")
+_I_AND_E = re.compile(r"(?<=c)ei|(?<=[^aeiouct])(?:ie(?=[^rtsd]|[sd].|ld)|ei(?=[rzt]))")
+
+
+@dataclass(frozen=True)
+class Sounded:
+    """A word, cut up for teaching."""
+
+    word: str
+    graphemes: tuple[Grapheme, ...]
+    lessons: tuple[str | None, ...]
+    """The pattern that each grapheme is an instance of."""
+    blended: frozenset[int]
+    """The graphemes that are part of a blend."""
+    stem: str
+    """The word before its ending was added, or the word itself."""
+    ending: range
+    suffix: range
+
+
+@lru_cache(maxsize=8192)
+def sounded(entry: str) -> Sounded:
+    word, cut = re.sub("['-]", "", entry), graphemes(entry)
+    stem, ending = _stem_and_ending(word) if "'" not in entry else (word, range(0))
+    heard = [(index, grapheme) for index, grapheme in enumerate(cut) if grapheme.sound]
+    blends = [
+        (first, second)
+        for (first, one), (second, other) in pairwise(heard)
+        if second == first + 1 and other.start not in ending and _BLEND.fullmatch(f"{one.sound} {other.sound}")
+    ]
+    suffix = _SUFFIX.search(word) if sum(grapheme.is_vowel for grapheme in cut) > 1 else None
+    return Sounded(
+        word,
+        cut,
+        tuple(_lesson(grapheme, word) for grapheme in cut),
+        frozenset(index for blend in blends for index in blend),
+        stem,
+        ending,
+        range(*suffix.span()) if suffix and not _is_stressed_ending(cut, suffix.start()) else range(0),
+    )
+
+
+def spots(entry: str) -> Iterator[Slip]:
+    """Each place where the word gives a real chance of an error."""
+    key = sounded(entry)
+    word, everywhere = key.word, span(0, len(key.word))
+    for index, (grapheme, lesson) in enumerate(zip(key.graphemes, key.lessons, strict=True)):
+        positions = span(grapheme.start, grapheme.end)
+        if lesson and grapheme.start not in key.ending:
+            yield Slip(lesson, positions)
+        if index in key.blended:
+            yield Slip("blend", positions)
+        if grapheme.is_vowel and grapheme.letters.endswith("gh"):
+            yield Slip("silent-letter", positions[-2:])
+    if key.ending and (key.stem + "s" != word or key.stem.endswith("y")):
+        yield Slip("ending", tuple(key.ending))
+    if key.suffix:
+        yield Slip("suffix", tuple(key.suffix))
+    yield from (Slip("ie-ei", positions) for positions in matches(_I_AND_E, word))
+    yield from (
+        Slip("doubling", positions) for positions in matches(r"(?<=..fu)l$|(?<=^unti)l|(?<=^a)l(?=[wmrst])", word)
+    )
+    yield from (
+        Slip("similar-sounds", positions)
+        for positions in matches(r"v|z|(?<=[aeiou])[bdg]$|(?<=[aeiou])m(?=[pb])", word)
+    )
+    if sum(grapheme.is_vowel for grapheme in key.graphemes) > 2:
+        yield Slip("missing-syllable", everywhere)
+    if respelt(word, "american") != respelt(word, "british"):
+        yield Slip("variety", everywhere)
+    if word in word_sets("word-forms"):
+        yield Slip("word-form", everywhere)
+
+
+def rule_broken_by(swap: Slip, word: str) -> Iterator[Slip]:
+    """Some swaps are no slip of the pen, but a spelling rule not yet learnt."""
+    if swap.positions in matches(_I_AND_E, word):
+        yield Slip("ie-ei", swap.positions)
+    if swap.positions in matches(r"(?<=.[^aeiouylr])(?:le|el)(?=s?$)", word):
+        yield Slip("suffix", swap.positions)
+
+
+def _lesson(grapheme: Grapheme, word: str) -> str | None:
+    if not grapheme.sound:
+        return _silent_lesson(grapheme, word)
+    if grapheme.is_vowel and grapheme.letters not in {"l", "ll", "m", "n"}:
+        return _vowel_lesson(grapheme, word)
+    spelling, sound = grapheme.letters, grapheme.sound
+    if spelling in DIGRAPHS:
+        return "digraph"
+    if spelling == spelling[0] * 2:
+        return "doubling"
+    if (spelling, sound) in {("c", "S"), ("g", "JH"), ("dg", "JH")}:
+        return "soft-c-g"
+    return "k-sound" if sound in {"K", "K W"} else None
+
+
+def _silent_lesson(grapheme: Grapheme, word: str) -> str:
+    spelling, before, after = grapheme.letters, word[: grapheme.start], word[grapheme.end :]
+    if spelling == "e":
+        return "unstressed-vowel" if re.match(r"[rn][aeiouy]", after) else "silent-e"
+    if spelling in {"a", "i", "o", "u"} and not before.endswith(("g", "q", "b", "sc", "rc")):
+        return "unstressed-vowel"
+    return "silent-letter"
+
+
+def _vowel_lesson(grapheme: Grapheme, word: str) -> str:
+    spelling, sound, after = grapheme.letters, grapheme.sound, word[grapheme.end :]
+    if sound.endswith("R"):
+        swallowed = SCHWA in sound and re.match(r"[aiouy]|e[^ds]|es.", after)
+        return "unstressed-vowel" if swallowed else "r-controlled"
+    if SCHWA in sound:
+        return "unstressed-vowel"
+    if spelling in {"y", "ey"} and not after and (sound == "IY" or spelling == "y"):
+        return "final-y"
+    if len(spelling) > 1:
+        return "vowel-team" if spelling in alphabet().usual.get(sound, ()) else "sounds-right"
+    after_w = spelling == "o" and after[:1] == "r"
+    if sound in _SHORT.get(spelling, ()) and not after_w:
+        return "short-vowel"
+    if after[:1] == "r" and sound not in _LONG.get(spelling, ()):
+        return "r-controlled"
+    return "long-vowel" if sound in _LONG.get(spelling, ()) else "sounds-right"
+
+
+def _is_stressed_ending(cut: tuple[Grapheme, ...], start: int) -> bool:
+    """The "ent" of "prevent" is heard clearly, so it is no suffix to be learnt."""
+    vowels = [grapheme for grapheme in cut if grapheme.end > start and grapheme.is_vowel]
+    return bool(vowels) and all(SCHWA not in vowel.sound and vowel.letters != "y" for vowel in vowels)
+
+
+def _stem_and_ending(word: str) -> tuple[str, range]:
+    """An ending counts only if what is left is a word that starts with the same sounds: not so in "thing" or "bed"."""
+    said = [_consonants_and_stress(sounds) for sounds in pronunciations(word)]
+    for start in range(2, len(word)):
+        if not _ENDING.match(word, start):
+            continue
+        root, ending = word[:start], word[start:]
+        if ending.startswith("i") and ending != "ing":
+            stems = [root + "y"]
+        elif ending[0] in "ei":
+            undoubled = [root[:-1]] if root[-1] == root[-2] and root[-1] not in "lsfz" else []
+            stems = [*undoubled, root + "e", root, root[:-1] * (root[-1] == root[-2])]
+            stems = [root] if ending == "es" and root.endswith(("ss", "x", "ch", "sh", "o")) else stems
+        else:
+            stems = [root, root + "e"] if ending in {"ly", "ment"} and root.endswith("u") else [root]
+        for stem in stems:
+            if ending == "es" and stem == root + "e" and not root.endswith(("s", "c", "g", "z")):
+                continue
+            starts = [_consonants_and_stress(sounds) for sounds in pronunciations(stem)]
+            if (
+                re.search("[aeiouy]", stem)
+                and len(stem) > 1 + (stem not in {"go", "do", "be"})
+                and (
+                    any(whole.startswith(part) and whole != part for whole in said for part in starts)
+                    or (starts and not said)
+                )
+            ):
+                return stem, range(start, len(word))
+    return word, range(0)
+
+
+def _consonants_and_stress(sounds: tuple[str, ...]) -> str:
+    """Unstressed vowels change as endings are added, so they are not compared."""
+    return " ".join(sound[:-1] if sound[-1] in "12" else sound for sound in sounds if sound[-1] != "0") + " "
