@@ -6,7 +6,6 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save, save_file
 from torch import Tensor, nn
-from torch.nn import functional
 
 from recognition.reader.modelfile import ModelInfo, model_info
 
@@ -40,8 +39,8 @@ class EncoderLayer(nn.Module):
         )
 
     def forward(self, frames: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = self.qkv(self.norm(frames)).unflatten(-1, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, bias)
+        query, key, value = self.qkv(self.norm(frames)).unflatten(-1, (3 * _HEADS, -1)).transpose(1, 2).chunk(3, dim=1)
+        attended = (query @ key.mT * query.shape[-1] ** -0.5 + bias).softmax(-1) @ value
         frames = frames + self.out(attended.transpose(1, 2).flatten(2))
         return frames + self.mlp(frames)
 
@@ -67,7 +66,7 @@ class Network(nn.Module):
     def forward(self, strips: Tensor) -> Tensor:
         """From (batch, 1, height, width) ink between 0 and 1 to (batch, width / 4, 1 + len(alphabet))."""
         frames = self.project(self.stem(strips).permute(0, 3, 2, 1).flatten(2))
-        position = torch.arange(frames.shape[1], device=frames.device)
+        position = torch.arange(strips.shape[-1] // 4, device=strips.device)
         bias = -self.slopes * (position - position[:, None]).abs()
         for layer in self.layers:
             frames = layer(frames, bias)

@@ -25,8 +25,17 @@ def find_ink(crop: Gray) -> Strip | None:
     ink[paper == 0] = 0
     rank = int(0.995 * (ink.size - 1))
     darkest = max(float(np.partition(ink, rank, axis=None)[rank]), _FAINTEST_PEN)
+    if darkest < 2 * _FAINTEST_PEN and _only_grain(ink):
+        return None
     left, top, width, height = cv2.boundingRect((ink > _STROKE * darkest).view(np.uint8))
     return (ink[top : top + height, left : left + width] / darkest).clip(0, 1) if width else None
+
+
+def _only_grain(ink: Strip) -> bool:
+    """Whether nothing stands out from the noise of the paper and the camera."""
+    smooth = cv2.blur(ink, (3, 3))
+    low, middle = np.percentile(smooth, [16, 50])
+    return bool(smooth.max() - middle < 7 * (middle - low))
 
 
 def to_strip(ink: Strip, height: int, stretch: float = 1.0) -> Strip:

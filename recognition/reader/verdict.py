@@ -14,12 +14,13 @@ from recognition.reader.reading import CROSSED_OUT, Reading
 from recognition.reader.rules import Kind, Punctuation, Rules, comparable, tidy, without_accents
 from recognition.reader.transcript import compared_frames, pooled, transcripts
 
-# Margins are log P(key) - log P(best rival).
-_RIGHT_MARGIN = -2.0
-_WRONG_MARGIN = -8.0
-_LEGIBLE = 0.6  # A word is wrong only if its best reading is this likely...
+# The margin is log P(key) - log P(best reading).
+_RIGHT_MARGIN = -2.5
+_WRONG_MARGIN_AN_EDIT = -7.0
+_MOST_EDITS_A_WORD = 3
 _SURE = 0.9
-_SAME_SHAPE = str.maketrans("CKMOPSUVWXYZ,;", "ckmopsuvwxyz.:", " ")
+# Characters told apart only by size or by a flick of the pen, and gaps, which no two hands keep alike.
+_SAME_SHAPE = str.maketrans("CKMOPSUVWXYZIl/,;", "ckmopsuvwxyz111.:", " ")
 
 
 class Verdict(StrEnum):
@@ -65,14 +66,16 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules) -> Judgement:
     form = _closest(best, accepted)
     near = sum(share for answer, share in answers.items() if _near_miss(answer, accepted, rules))
     near /= sum(answers.values()) or 1.0
-    if 0.1 < near < 0.9 or _may_be_misread(best, written, form) or not _surely_wrong(margin, answers[best], best, form):
+    if 0.1 < near < 0.9 or _may_be_misread(best, written, form) or not _surely_wrong(margin, best, form):
         return Judgement(Verdict.REVIEW, text, confidence, accepted[form], near_miss=False, sure=False)
     sure = confidence >= _SURE and written == best and not _crossed_out(reading)
     return Judgement(Verdict.WRONG, text, confidence, accepted[form], near >= 0.9, sure)
 
 
-def _surely_wrong(margin: float, probability: float, best: str, key: str) -> bool:
-    return margin <= _WRONG_MARGIN and probability ** (1 / len(key.split() or [""])) >= _LEGIBLE
+def _surely_wrong(margin: float, best: str, key: str) -> bool:
+    """A misspelling differs clearly in a letter or two. Hard handwriting differs faintly in many, which adds up."""
+    edits = min(distance(best, key), _MOST_EDITS_A_WORD * (1 + key.count(" ")))
+    return margin <= _WRONG_MARGIN_AN_EDIT * edits
 
 
 def _may_be_misread(best: str, written: str, key: str) -> bool:

@@ -74,7 +74,7 @@ class Hand:
         self._width = rng.uniform(0.88, 1.12)
         self._gap = rng.uniform(0, 6)
         self._shake = rng.uniform(0.5, 1.0)
-        self._nib = rng.uniform(1.0, 1.45)
+        self._nib = rng.uniform(0.75, 1.25)
         self._darkness = rng.uniform(170, 225)
 
     def write(self, text: str, rng: np.random.Generator) -> Gray:
@@ -112,7 +112,10 @@ class Hand:
         x, y = (np.rint(axis - axis.min()).astype(int) + MARGIN for axis in points.T)
         path = np.zeros((y.max() + MARGIN + 1, x.max() + MARGIN + 1), np.float32)
         path[y, x] = 1
-        ink = np.minimum(cv2.GaussianBlur(path, (7, 7), self._nib) * (2.7 * self._nib), 1)
+        stroke = cv2.dilate(
+            path, np.ones((2, 2), np.uint8)
+        )  # A dot is a single point, which blurring alone would fade.
+        ink = np.minimum(cv2.GaussianBlur(stroke, (7, 7), self._nib) * (1.6 * self._nib), 1)
         return (255 - ink * self._darkness).astype(np.uint8)
 
 
