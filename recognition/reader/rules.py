@@ -98,8 +98,8 @@ def _forgive_reversals(text: str) -> str:
 def _punctuated(text: str, rules: Rules) -> str:
     if rules.punctuation == Punctuation.COUNTS:
         return re.sub(r" ?([^\w\s]) ?", r"\1", text)  # Nobody is marked on the gap beside a comma.
-    if rules.punctuation == Punctuation.IN_WORDS:
-        text = re.sub(r"(?<=\w) (['-]) (?=[^\W\d])", r"\1", text)
+    if rules.language == "fr":
+        text = re.sub(r"(?<=\w) ?' ?(?=\w)", "'", text)  # The pen lifts in "l' eau".
 
     def kept(found: re.Match[str]) -> str:
         mark, at = found[0], found.start()

@@ -11,7 +11,8 @@ from recognition.reader.reading import CROSSED_OUT, NOTHING, Reading
 from recognition.reader.rules import Kind, Rules, comparable
 
 # A character that does not belong in this kind of answer is believed only when the ink is this much clearer.
-_OUT_OF_PLACE = math.exp(-4)
+_OUT_OF_PLACE_IN_TEXT = math.exp(-2)
+_OUT_OF_PLACE_IN_A_MARK = math.exp(-8)
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0308\u030c\u0327"
 _OWN_LETTERS = {
     "fr": "\u0300\u0301\u0302\u0308\u0327œ",
@@ -55,7 +56,7 @@ def _out_of_place(char: str, rules: Rules) -> bool:
 
 @lru_cache(maxsize=64)
 def _as_written(rules: Rules) -> _Weights:
-    return _Weights(lambda char: (char, _OUT_OF_PLACE if _out_of_place(char, rules) else 1.0))
+    return _Weights(lambda char: (char, _OUT_OF_PLACE_IN_TEXT if _out_of_place(char, rules) else 1.0))
 
 
 @lru_cache(maxsize=1024)
@@ -82,7 +83,7 @@ def _as_compared(rules: Rules, expected: frozenset[str]) -> _Weights:
             return twins[char], 1.0
         # A wide gap inside a one-word answer is far more often handwriting than spelling.
         stray = _out_of_place(char, rules) or (token == " " and rules.kind != Kind.NUMBER)
-        return token, _OUT_OF_PLACE**2 if stray else 1.0
+        return token, _OUT_OF_PLACE_IN_A_MARK if stray else 1.0
 
     return _Weights(weigh)
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from Levenshtein import distance
 
-from recognition.reader.ctc import likeliest, probability_of
+from recognition.reader.ctc import Frame, likeliest, probability_of
 from recognition.reader.reading import CROSSED_OUT, Reading
 from recognition.reader.rules import Kind, Punctuation, Rules, comparable, tidy, without_accents
 from recognition.reader.transcript import compared_frames, pooled, transcripts
@@ -18,6 +18,7 @@ from recognition.reader.transcript import compared_frames, pooled, transcripts
 _RIGHT_MARGIN = -2.5
 _WRONG_MARGIN_AN_EDIT = -7.0
 _MOST_EDITS_A_WORD = 3
+_LEGIBLE_LINE = 0.7  # Each further word is a chance of a confident misreading, so a line must be clear throughout.
 _SURE = 0.9
 # Characters told apart only by size or by a flick of the pen, and gaps, which no two hands keep alike.
 _SAME_SHAPE = str.maketrans("CKMOPSUVWXYZIl/,;", "ckmopsuvwxyz111.:", " ")
@@ -52,30 +53,38 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules) -> Judgement:
     if not reading.sizes:
         return Judgement(Verdict.BLANK, "", 1.0, keys[0], near_miss=False, sure=True)
     text, confidence = read_text(reading, rules)
+    written = comparable(text, rules)
     frames = compared_frames(reading, accepted, rules)
     answers = pooled(likeliest(frames), lambda tokens: comparable(tokens, rules))
     best = next(iter(answers))
-    likelihood = {form: answers.get(form) or probability_of(_tokens(form), frames) for form in accepted}
-    margin = _log(max(likelihood.values())) - _log(answers[best])
-    written = comparable(text, rules)
 
-    if margin >= _RIGHT_MARGIN and best and answers[best] > 0:
-        form = max(likelihood, key=likelihood.__getitem__)
-        return Judgement(Verdict.RIGHT, text, confidence, accepted[form], False, form == written)
+    # A word gets the benefit of a small doubt. A number does not: 5 for -5 is just the slip that a child makes.
+    enough = answers[best] * (1.0 if rules.kind == Kind.NUMBER else math.exp(_RIGHT_MARGIN))
+    if best and (form := next((form for form in answers if form in accepted and answers[form] >= enough), None)):
+        return Judgement(Verdict.RIGHT, text, confidence, accepted[form], near_miss=False, sure=form == written)
 
-    form = _closest(best, accepted)
     near = sum(share for answer, share in answers.items() if _near_miss(answer, accepted, rules))
     near /= sum(answers.values()) or 1.0
-    if 0.1 < near < 0.9 or _may_be_misread(best, written, form) or not _surely_wrong(margin, best, form):
-        return Judgement(Verdict.REVIEW, text, confidence, accepted[form], near_miss=False, sure=False)
+    key = accepted[_closest(best, accepted)]
+    if 0.1 < near < 0.9 or any(
+        _may_be_misread(best, written, form) or not _ruled_out(form, answers, frames) for form in accepted
+    ):
+        return Judgement(Verdict.REVIEW, text, confidence, key, near_miss=False, sure=False)
     sure = confidence >= _SURE and written == best and not _crossed_out(reading)
-    return Judgement(Verdict.WRONG, text, confidence, accepted[form], near >= 0.9, sure)
+    return Judgement(Verdict.WRONG, text, confidence, key, near_miss=near >= 0.9, sure=sure)
 
 
-def _surely_wrong(margin: float, best: str, key: str) -> bool:
+def _ruled_out(key: str, answers: dict[str, float], frames: Sequence[Frame]) -> bool:
     """A misspelling differs clearly in a letter or two. Hard handwriting differs faintly in many, which adds up."""
-    edits = min(distance(best, key), _MOST_EDITS_A_WORD * (1 + key.count(" ")))
-    return margin <= _WRONG_MARGIN_AN_EDIT * edits
+    best = next(iter(answers))
+    edits, words = distance(best, key), 1 + key.count(" ")
+    if words > 1 and answers[best] < _LEGIBLE_LINE and 3 * edits <= len(key):
+        return False
+    if key in answers:
+        margin = _log(answers[key]) - _log(answers[best])
+    else:  # Both by the forward sum, so that ink which does not count weighs the same on each.
+        margin = _log(probability_of(_tokens(key), frames)) - _log(probability_of(_tokens(best), frames))
+    return margin <= _WRONG_MARGIN_AN_EDIT * min(edits, _MOST_EDITS_A_WORD * words)
 
 
 def _may_be_misread(best: str, written: str, key: str) -> bool:
