@@ -34,7 +34,7 @@ class Fit:
 
     def in_photo(self, points: np.ndarray) -> np.ndarray:
         similarity = _covariance(points, self.down.places)
-        shifts = np.stack([similarity @ self.across.weights(), similarity @ self.down.weights()], axis=1)
+        shifts = np.einsum("pl,al->pa", similarity, [self.across.weights(), self.down.weights()])
         return project(self.homography, points + shifts)
 
 
@@ -64,7 +64,8 @@ class Bend:
     def weights(self) -> np.ndarray:
         seen, weights = list(self._seen), np.zeros(len(self.places))
         covariance = _covariance(self.places[seen], self.places[seen]) + NOISE**2 * np.eye(len(seen))
-        weights[seen] = np.linalg.solve(covariance, list(self._seen.values()))
+        # Not NumPy's solver, whose idle threads spin for longer than the whole fit takes.
+        weights[seen] = cv2.solve(covariance, np.array([[shift] for shift in self._seen.values()]))[1].ravel()
         return weights
 
 

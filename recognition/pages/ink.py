@@ -9,7 +9,7 @@ from recognition.pages.flat import SCALE, FlatPage, pixels
 from recognition.pages.layout import DOT_RADIUS, Box, Rule
 
 WIDEST_STROKE = 21  # Pixels. Anything broader is a shadow, a smudge or the paper itself.
-FAINTEST = 13
+FAINTEST = 10
 BAND = 5  # A printed line and its blur stay within this many pixels of its place.
 PRINT_SLACK = 0.6
 FRINGE = 1.6

@@ -10,12 +10,13 @@ from recognition.pages.ink import Ink
 from recognition.pages.layout import Box
 from recognition.pages.sharing import Share
 
-MARGIN = 10
+MARGIN = 6
+SHARPENING = 3
 SHORTEST_STROKE = 1.8 * SCALE
 LEAST_INK = 0.8 * SCALE**2
 SPECK_REACH = (3.0, 3.0)  # An accent or a full stop is within this many mm of a letter, down and across.
 # As shares of the pen's darkness: a stroke reaches the first somewhere, and goes on for as long as it has the second.
-STROKE_PEAK, STROKE_EDGE = 0.45, 0.22
+STROKE_PEAK, STROKE_EDGE = 0.35, 0.16
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,20 @@ def clean(ink: Ink, share: Share) -> Writing | None:
     passed_over = own & (darkness >= max(0.25 * pen, ink.faintest)) & (_grown(strokes, 4 * SCALE, 2 * SCALE) == 0)
     fine = cv2.morphologyEx(ink.darkness[window], cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
     return Writing(
-        gray=255 - np.pad(kept[y - 1 : y + height + 1, x - 1 : x + width + 1], MARGIN),
+        gray=_for_reader(np.pad(kept[y - 1 : y + height + 1, x - 1 : x + width + 1], MARGIN)),
         box=Box(*(float(edge) / SCALE for edge in (left + x, top + y, left + x + width, top + y + height))),
         pen=pen,
         crispness=float(fine[letters > 0].sum() / max(darkness[letters > 0].sum(), 1)),
         unclear=share.contested or _is_stacked(letters) or bool(_letters(passed_over).sum() > 3 * LEAST_INK),
     )
+
+
+def _for_reader(darkness: np.ndarray) -> np.ndarray:
+    """Dark, sharp and twice the size: the reader learnt from scans, where a lens has not filled in the loops."""
+    soft = darkness.astype(np.float32)
+    sharp = soft + SHARPENING * (soft - cv2.GaussianBlur(soft, (0, 0), 1))
+    large = cv2.resize(sharp, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC).clip(0)
+    return 255 - cv2.convertScaleAbs(large, alpha=225 / float(large.max()))
 
 
 def _pen(darkness: np.ndarray) -> float:
