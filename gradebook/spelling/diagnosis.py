@@ -1,13 +1,15 @@
 """Names the teaching patterns behind a misspelling, and those that a word gives a chance to get wrong."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gradebook.spelling.edits import Edit, Words, aligned, aligned_words, check_length, edits, letters
+from gradebook.spelling.edits import Edit, aligned, aligned_words, check_length, edits, letters
 from gradebook.spelling.patterns import VARIETIES, catalogue
 from gradebook.spelling.slips import Slip, span
 from gradebook.spelling.words import slips_in, spots_in
+
+_NO_ATTEMPT = frozenset({"different-word", "unfinished", "missing-word", "extra-word"})
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Diagnosis:
     findings: list[Finding]
     """The most telling first."""
     different_word: bool
-    """The answer as a whole is no attempt at the key, so its edits say nothing about letters."""
+    """The answer as a whole is no attempt at the key."""
+    letter_edits: list[Edit]
+    """The edits that say something about letters: none from a word that is different, unfinished, missing or extra."""
 
     @property
     def patterns(self) -> list[str]:
@@ -36,11 +40,23 @@ def diagnose(key: str, written: str, language: str = "en", variety: str = "briti
     """Raises `TooLongError` past `MAX_LETTERS`."""
     ranks = _ranks(language, variety)
     changes = edits(key, written)
-    findings = list(dict.fromkeys(_findings(key, written, language, variety))) if changes else []
+    if not changes:
+        return Diagnosis([], [], False, [])
+    if key.split() != written.split() and sorted(key.split()) == sorted(written.split()):
+        return Diagnosis(changes, [Finding("word-order", key, span(0, len(letters(key))))], False, [])
+    findings: list[Finding] = []
+    letter_edits: list[Edit] = []
+    for start, beside, expected, given in _wrong_words(key, written):
+        slips = list(_word_slips(expected, given, language, variety))
+        for word, slip in slips:
+            findings.append(Finding(slip.pattern, _unpunctuated(word or beside), _moved(slip, start).positions))
+        if all(slip.pattern not in _NO_ATTEMPT for _, slip in slips):
+            own = changes if (expected, given) == (key, written) else edits(expected, given)
+            letter_edits += [replace(edit, position=start + edit.position) for edit in own] if start else own
     findings.sort(key=lambda finding: ranks[finding.pattern])
     strange = sum(finding.pattern == "different-word" for finding in findings)
     missing = sum(finding.pattern == "missing-word" for finding in findings)
-    return Diagnosis(changes, findings, different_word=strange > 0 and 2 * (strange + missing) > len(key.split()))
+    return Diagnosis(changes, findings, strange > 0 and 2 * (strange + missing) > len(key.split()), letter_edits)
 
 
 @lru_cache(maxsize=4096)
@@ -74,33 +90,30 @@ def _spots(key: str, language: str, variety: str) -> Iterator[Slip]:
         start += len(letters(word)) + 1
 
 
-def _findings(key: str, written: str, language: str, variety: str) -> Iterator[Finding]:
-    if " " in key and key.split() != written.split() and sorted(key.split()) == sorted(written.split()):
-        yield Finding("word-order", key, span(0, len(letters(key))))
+def _wrong_words(key: str, written: str) -> Iterator[tuple[int, str, str, str]]:
+    """Where each starts in the key, the key's nearest word, and the expected and written words."""
+    if " " not in key and " " not in written:
+        yield 0, key, key, written
         return
-    one_word = " " not in key and " " not in written
-    start, word = 0, key.partition(" ")[0]
-    for words in [Words((key,), (written,))] if one_word else aligned_words(key, written):
+    start, nearest = 0, key.partition(" ")[0]
+    for words in aligned_words(key, written):
+        expected, given = " ".join(words.expected), " ".join(words.written)
+        nearest = expected or nearest
+        if expected != given:
+            yield start, nearest, expected, given
         if words.expected:
-            word = " ".join(words.expected)
-        if words.expected != words.written:
-            for concerned, slip in _word_slips(words, language, variety):
-                yield Finding(slip.pattern, _unpunctuated(concerned or word), _moved(slip, start).positions)
-        if words.expected:
-            start += len(letters(word)) + 1
+            start += len(letters(expected)) + 1
 
 
-def _word_slips(words: Words, language: str, variety: str) -> Iterator[tuple[str, Slip]]:
-    key, written = " ".join(words.expected), " ".join(words.written)
+def _word_slips(key: str, written: str, language: str, variety: str) -> Iterator[tuple[str, Slip]]:
     if not key or not written:
-        if key or written:
-            kind = "missing-word" if key else "extra-word"
-            yield key, Slip(kind if _unpunctuated(key + written) else "punctuation", span(0, len(letters(key))))
-    elif len(words.expected) > 1:
+        kind = "missing-word" if key else "extra-word"
+        yield key, Slip(kind if _unpunctuated(key + written) else "punctuation", span(0, len(letters(key))))
+    elif " " in key:
         yield from _run_together(key, written, language, variety)
     else:
-        slips = slips_in(key, "".join(words.written), language, variety)
-        if len(words.written) > 1 and all(slip.pattern != "hyphen" for slip in slips):
+        slips = slips_in(key, written.replace(" ", ""), language, variety)
+        if " " in written and all(slip.pattern != "hyphen" for slip in slips):
             slips.append(Slip("split-word", span(0, len(letters(key)))))
         yield from ((key, slip) for slip in slips)
 
@@ -114,7 +127,8 @@ def _run_together(key: str, written: str, language: str, variety: str) -> Iterat
             attempts.append("")
     start = 0
     for word, attempt in zip(key.split(" "), attempts, strict=True):
-        yield from ((word, _moved(slip, start)) for slip in slips_in(word, attempt, language, variety))
+        slips = slips_in(word, attempt, language, variety)
+        yield from ((word, _moved(slip, start)) for slip in slips if slip.pattern != "homophone")
         start += len(letters(word)) + 1
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import zip_longest
 
 import Levenshtein
+from rapidfuzz.distance import Postfix, Prefix
 
 MAX_LETTERS = 500
 VOWELS = frozenset("aeiouyœæ")
@@ -86,6 +88,13 @@ def edits_in(columns: Iterable[Column]) -> Iterator[Edit]:
         position += bool(expected)
 
 
+def applied(key: str, changes: Sequence[Edit]) -> str:
+    result = letters(key)
+    for edit in reversed(changes):
+        result[edit.position : edit.position + bool(edit.expected)] = [edit.written]
+    return "".join(result)
+
+
 def aligned(key: str, written: str) -> list[Column]:
     """Columns for showing the key above what was written. A sentence is lined up word by word first."""
     check_length(key, written)
@@ -123,11 +132,11 @@ def aligned_words(key: str, written: str) -> list[Words]:
 
 
 def _word_steps(expected: Sequence[str], given: Sequence[str], i: int, j: int) -> Iterator[tuple[float, int, int]]:
-    # A word with no partner costs a little more than its letters, so a poor try still counts as a try.
+    # A word with no partner costs about its letters and its space, so a poor try still counts as a try.
     if i < len(expected):
-        yield len(expected[i]) + 0.6, i + 1, j
+        yield 0.9 * (len(expected[i]) + 1), i + 1, j
     if j < len(given):
-        yield len(given[j]) + 0.6, i, j + 1
+        yield 0.9 * (len(given[j]) + 1), i, j + 1
     if i < len(expected) and j < len(given):
         yield Levenshtein.distance(expected[i], given[j]), i + 1, j + 1
         yield from ((cost, end, j + 1) for cost, end in _runs_spelling(given[j], expected, i))
@@ -142,29 +151,35 @@ def _runs_spelling(word: str, pieces: Sequence[str], start: int) -> Iterator[tup
             return
         joined += pieces[end]
         distance = Levenshtein.distance(joined, word)
-        if 5 * distance <= 2 * max(len(joined), len(word)):
+        trimmed = (joined.removeprefix(pieces[start]), joined.removesuffix(pieces[end]))
+        ends_help = all(distance < Levenshtein.distance(shorter, word) for shorter in trimmed)
+        if ends_help and 5 * distance <= 2 * max(len(joined), len(word)):
             yield distance + 0.7 * (end - start), end + 1
 
 
 def _aligned_letters(key: list[str], written: list[str]) -> list[Column]:
     # The shared start goes first, so that of a doubled letter it is the second that is missing or extra.
-    start = _shared_length(key, written)
-    end = _shared_length(key[start:][::-1], written[start:][::-1])
+    start, end = shared_ends(key, written)
     middle = _cheapest_columns(key[start : len(key) - end], written[start : len(written) - end])
     return [(same, same) for same in key[:start]] + middle + [(same, same) for same in key[len(key) - end :]]
 
 
-def _shared_length(one: list[str], other: list[str]) -> int:
-    differences = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
+def shared_ends(one: Sequence[str], other: Sequence[str]) -> tuple[int, int]:
+    """How many letters the two start with in common, and how many of the rest they end with."""
+    start = Prefix.similarity(one, other)
+    return start, Postfix.similarity(one[start:], other[start:])
 
 
 def _cheapest_columns(key: list[str], written: list[str]) -> list[Column]:
-    # No shortest alignment strays further from the diagonal than its own length.
-    reach = Levenshtein.distance(key, written)
+    if not key or not written or len(key) == len(written) == 1:
+        return list(zip_longest(key, written, fillvalue=""))
+    # A shortest alignment has only so many edits to spare for straying from the diagonal and coming back.
+    growth = len(written) - len(key)
+    spare = (Levenshtein.distance(key, written) - abs(growth)) // 2
+    behind, ahead = min(growth, 0) - spare, max(growth, 0) + spare
     best = {(0, 0): (0, 0, 0)}
     for i in range(len(key) + 1):
-        for j in range(max(i - reach, 0 if i else 1), min(i + reach, len(written)) + 1):
+        for j in range(max(i + behind, 0 if i else 1), min(i + ahead, len(written)) + 1):
             steps = [(_GAP, i - 1, j), (_GAP, i, j - 1)]
             if i and j:
                 steps.append((_substitution_cost(key[i - 1], written[j - 1]), i - 1, j - 1))
@@ -175,7 +190,7 @@ def _cheapest_columns(key: list[str], written: list[str]) -> list[Column]:
     i, j = len(key), len(written)
     while i or j:
         _, from_i, from_j = best[i, j]
-        columns += reversed(list(zip(key[from_i:i] or [""], written[from_j:j] or [""], strict=True)))
+        columns += reversed(list(zip_longest(key[from_i:i], written[from_j:j], fillvalue="")))
         i, j = from_i, from_j
     return columns[::-1]
 

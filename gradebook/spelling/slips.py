@@ -89,7 +89,7 @@ def account_by_rewrites(word: str, written: str, changes: list[Edit], language: 
             left -= size
         elif language == "pinyin" and slip.pattern == "tone":  # One vowel can lose both its dots and its tone.
             slips.append(slip)
-    return Account(slips, left, left + (len(changes) - left) / 4)
+    return Account(slips, left, left + (len(changes) - left) / 2)
 
 
 def spots_by_rewrites(word: str, language: str) -> Iterator[Slip]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gradebook.spelling.edits import Edit, aligned, bare, edits, letters
+from gradebook.spelling.edits import Edit, Kind, aligned, applied, bare, edits, letters
 from gradebook.spelling.english import errors as english
 from gradebook.spelling.english import lexicon, phonics
 from gradebook.spelling.patterns import word_sets
@@ -53,15 +53,15 @@ def slips_in(key: str, written: str, language: str, variety: str) -> list[Slip]:
     if patterns & {"different-word", "unfinished"}:
         return [word.placed(slip) for slip in spelling]
     if _are_homophones(word, attempt, language, variety):
-        # Knowing which word is meant is the lesson. Of its letters, only those that cannot be heard are worth a note.
+        # Knowing which word is meant is the lesson. Of its letters, only what cannot be heard is worth a note.
         spelling = [Slip("homophone", span(0, len(word.plain)))] + [
-            slip for slip in spelling if slip.pattern in {"silent-letter", "accent"}
+            slip for slip in spelling if slip.pattern in {"silent-letter", "accent", "b-v", "ll-y"}
         ]
         patterns = {"homophone"}
     signs = list(_sign_slips(word, attempt))
     if "homophone" in patterns and word.plain != attempt.plain:
         signs = [slip for slip in signs if slip.pattern != "apostrophe"]
-    return [*map(word.placed, spelling), *signs]
+    return _merged([*map(word.placed, spelling), *signs])
 
 
 def spots_in(key: str, language: str, variety: str) -> Iterator[Slip]:
@@ -79,11 +79,18 @@ def spots_in(key: str, language: str, variety: str) -> Iterator[Slip]:
     spots = [Slip("reversal", positions) for positions in matches("[bdpq]", word.plain)]
     # Letters are swapped where their order is hard to hear: two vowels together, or a vowel beside r or l.
     swappable = r"([aeiou])(?!\1)[aeiou]|(?<=[^aeiou])[rl][aeiou](?=.)|[aeiou][rl](?=[^aeiourly])|gh|ht"
-    spots += [Slip("transposition", positions) for positions in matches(swappable, word.plain)]
+    spots += [Slip("transposition", positions) for positions in matches(swappable, _unaccented(word.plain))]
     if _homophones(word, language, variety):
         spots.append(Slip("homophone", span(0, len(word.plain))))
     spots += phonics.spots(_unaccented(word.entry)) if language == "en" else spots_by_rewrites(word.plain, language)
     yield from map(word.placed, spots)
+
+
+def _merged(slips: list[Slip]) -> list[Slip]:
+    positions: dict[str, set[int]] = {}
+    for slip in slips:
+        positions.setdefault(slip.pattern, set()).update(slip.positions)
+    return [Slip(pattern, tuple(sorted(where))) for pattern, where in positions.items()]
 
 
 def _spelling_slips(word: _Word, attempt: _Word, language: str, variety: str) -> list[Slip]:
@@ -105,12 +112,15 @@ def _spelling_slips(word: _Word, attempt: _Word, language: str, variety: str) ->
         account = _english_account(word, written, changes, variety)
     else:
         account = account_by_rewrites(key, written, changes, language)
-    if account.unexplained and sorted(key) == sorted(written) and len(changes) == 2:
+    if (account.unexplained or not account.slips) and sorted(key) == sorted(written) and len(changes) == 2:
         return [Slip("transposition", changed)]
     if account.unexplained and key.startswith(written) and len(changes) > 2 and 2 * len(written) <= len(key) + 1:
         return [Slip("unfinished", span(len(written), len(key)))]
     longest = max(len(key), len(written))
-    if account.unexplained and len(changes) > max(1, longest / 2) and account.strangeness >= 0.5 * longest:
+    # A jumble that is no English word is more often a hard try at the key, so it has to be further off.
+    far = 0.7 if language == "en" and not lexicon.pronunciations(attempt.entry) else 0.5
+    unlike = len(changes) > max(1 + (key[0] == written[0]), longest / 2)
+    if account.unexplained and unlike and account.strangeness >= far * longest:
         return [Slip("different-word", everywhere)]
     # Where much of an attempt is beyond explaining, what looks like a pattern is as likely to be chance.
     return account.slips if account.unexplained <= 1 else []
@@ -118,18 +128,19 @@ def _spelling_slips(word: _Word, attempt: _Word, language: str, variety: str) ->
 
 def _english_account(word: _Word, written: str, changes: list[Edit], variety: str) -> Account:
     """Puts right the slips of the pen, which say nothing about sounds, and then sounds out the rest."""
-    slips = list(slips_of_the_pen(changes, "en"))
-    mended = {position for slip in slips for position in slip.positions}
-    if mended:
-        pieces, position = [], 0
-        for expected, given in aligned(word.plain, written):
-            pieces.append(expected if expected and position in mended else given)
-            position += bool(expected)
-        written = "".join(pieces)
     entry = _unaccented(word.entry)
-    account = english.account(entry, _unaccented(written), variety)
+    if not (slips := list(slips_of_the_pen(changes, "en"))):
+        return english.account(entry, _unaccented(written), variety)
+    positions = {position for slip in slips for position in slip.positions}
+    left = [edit for edit in changes if edit.kind != Kind.SUBSTITUTION or edit.position not in positions]
+    rest = english.account(entry, _unaccented(applied(word.plain, left)), variety)
+    if left and all(slip.pattern == "transposition" for slip in slips):
+        # Among other changes, letters can trade places by chance, as in sixtine for sixteen.
+        by_sound = english.account(entry, _unaccented(written), variety)
+        if by_sound.unexplained <= rest.unexplained and by_sound.strangeness <= rest.strangeness + 0.5:
+            return by_sound
     taught = [slip for swap in slips for slip in phonics.rule_broken_by(swap, word.plain)]
-    return Account([*taught, *slips, *account.slips], account.unexplained, account.strangeness + len(slips) / 2)
+    return Account([*taught, *slips, *rest.slips], rest.unexplained, rest.strangeness + len(slips) / 2)
 
 
 def _sign_slips(word: _Word, attempt: _Word) -> Iterator[Slip]:

@@ -1,8 +1,9 @@
 """`penmark explain`: what went wrong in a spelling, and what to teach."""
 
 import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -27,50 +28,64 @@ def command(key: str | None, written: str | None, as_json: bool, language: str, 
 
     With no KEY and WRITTEN, reads one pair a line from standard input, with a tab between the two.
     """
+    lines: Iterable[tuple[str, list[str]]]
+    if key is not None and written is not None:
+        lines = [("", [key, written])]
+    elif key is None and not sys.stdin.isatty():
+        lines = _piped_lines()
+    else:
+        raise click.UsageError("Give both KEY and WRITTEN, or pipe in pairs with a tab between the two.")
+
     from gradebook.spelling.diagnosis import diagnose
     from gradebook.spelling.edits import TooLongError
     from recognition.reader.rules import tidy
 
-    if (key is not None and written is None) or (key is None and sys.stdin.isatty()):
-        raise click.UsageError("Give both KEY and WRITTEN, or pipe in pairs with a tab between the two.")
-    problems = 0
-    for place, cells in _piped_lines() if key is None or written is None else [("", [key, written])]:
-        pair = [tidy(cell) for cell in cells]
-        problem = None
-        if len(pair) < 2 or any(pair[2:]):
-            problem = "Expected the key, one tab, and what was written."
-        elif not pair[0]:
-            problem = "The key is empty."
+    failed = False
+    for place, cells in lines:
+        try:
+            key, written = _pair(list(map(tidy, cells)))
+            diagnosis = diagnose(key, written, language, variety)
+        except (TooLongError, click.ClickException) as error:
+            click.echo(f"{place}{error}", err=True)
+            failed = True
         else:
-            try:
-                diagnosis = diagnose(pair[0], pair[1], language, variety)
-            except TooLongError as error:
-                problem = str(error)
-            else:
-                print(_as_json(*pair[:2], diagnosis) if as_json else _as_text(pair[0], pair[1], diagnosis, language))
-        if problem:
-            problems += 1
-            click.echo(place + problem, err=True)
-    if problems:
+            click.echo(_as_json(key, written, diagnosis) if as_json else _as_text(key, written, diagnosis, language))
+    if failed:
         sys.exit(1)
 
 
+def _pair(cells: list[str]) -> tuple[str, str]:
+    if len(cells) < 2 or any(cells[2:]):
+        raise click.ClickException("Expected the key, one tab, and what was written.")
+    if not cells[0]:
+        raise click.ClickException("The key is empty.")
+    return cells[0], cells[1]
+
+
 def _piped_lines() -> Iterator[tuple[str, list[str]]]:
-    from recognition.plaintext import decode
+    from recognition.plaintext import NotText, decode
 
     data = sys.stdin.buffer.read(_MAX_INPUT_MB * 2**20 + 1)
     if len(data) > _MAX_INPUT_MB * 2**20:
         raise click.ClickException(f"The input is over {_MAX_INPUT_MB} MB. Split it into smaller files.")
-    for number, line in enumerate(decode(data).splitlines(), start=1):
+    try:
+        text = decode(data)
+    except NotText as error:
+        raise click.ClickException(str(error)) from error
+    for number, line in enumerate(text.splitlines(), start=1):
         if line.strip():
-            yield f"Line {number}: ", line.split("\t")
+            yield f"Line {number}: ", [_unquoted(cell) for cell in line.split("\t")]
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet may wrap a cell in quotes. Not left to `csv`, where one stray quote swallows the lines after it."""
+    quoted = re.fullmatch(r'"((?:[^"]|"")*+)"', cell)
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _as_json(key: str, written: str, diagnosis: "Diagnosis") -> str:
     edits = [vars(edit) for edit in diagnosis.edits]
-    return json.dumps(
-        {"key": key, "written": written, "edits": edits, "patterns": diagnosis.patterns}, ensure_ascii=False
-    )
+    return json.dumps({"key": key, "written": written, "edits": edits, "patterns": diagnosis.patterns})
 
 
 def _as_text(key: str, written: str, diagnosis: "Diagnosis", language: str) -> str:

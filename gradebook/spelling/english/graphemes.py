@@ -10,6 +10,7 @@ from gradebook.spelling.english.lexicon import SCHWA, pronunciations
 from gradebook.spelling.patterns import data_text
 
 _Sounds = tuple[str, ...]
+_VOWEL_SOUNDS = frozenset("AEIOU" + SCHWA)
 
 
 class Grapheme(NamedTuple):
@@ -24,7 +25,12 @@ class Grapheme(NamedTuple):
 
     @property
     def is_vowel(self) -> bool:
-        return bool(re.search("[AEIOU@]", self.sound))
+        return not _VOWEL_SOUNDS.isdisjoint(self.sound)
+
+    @property
+    def is_written_vowel(self) -> bool:
+        """The silent e of "make" is one. The l of "table", which carries a vowel sound, is not."""
+        return self.letters[0] not in "lmn" if self.is_vowel else not self.sound and self.letters in "aeiou"
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ def alphabet() -> Alphabet:
     for sound, spellings in tables["spellings"].items():
         taught, _, rare = spellings.partition("|")
         usual[sound] = frozenset(taught.split())
-        for group, cost in ((taught, 1.0), (rare, 2.0)):
+        for group, cost in ((taught, 1.0), (rare, 2.2)):
             for spelling in group.split():
                 costs.setdefault(spelling, []).append((tuple(sound.split()), cost + (0 if sound else 0.5)))
     return Alphabet(usual, costs, [(re.compile(spot), sound) for spot, sound in tables["guesses"].items()])
@@ -59,14 +65,17 @@ def graphemes(entry: str) -> tuple[Grapheme, ...]:
         # A small word is listed both as it is mumbled and as it is dictated.
         listed = pronunciations(part) or pronunciations(word)
         stressed = [sounds for sounds in listed if any(sound.endswith("1") for sound in sounds)]
-        fits = [fit for sounds in stressed or listed if (fit := _fitted(word, tuple(map(_unmarked, sounds))))]
+        fits = [fit for sounds in stressed or listed if (fit := _fitted(word, _without_stress(sounds)))]
         cut = min(fits, key=lambda fit: fit[0])[1] if fits else _guessed(word)
         found += [grapheme._replace(start=start + grapheme.start) for grapheme in _with_r_joined(cut)]
     return tuple(found)
 
 
-def _unmarked(sound: str) -> str:
-    return {"AH0": SCHWA, "IH0": SCHWA, "ER0": f"{SCHWA}R"}.get(sound) or sound.rstrip("012")
+def _without_stress(sounds: _Sounds) -> _Sounds:
+    """Unstressed short vowels all become the unclear one, as does the vowel of a prefix such as re- or pro-."""
+    text = re.sub(r"\b(?:AH|IH|EH|AE|AA)0", SCHWA, " ".join(sounds)).replace("ER0", f"{SCHWA}R")
+    text = re.sub(r"^([^AEIOU@]*)(?:IY|OW)0(?= [^AEIOU@])", rf"\1{SCHWA}", text)
+    return tuple(re.sub(r"\d", "", text).split())
 
 
 def _fitted(word: str, sounds: _Sounds) -> tuple[float, tuple[Grapheme, ...]] | None:

@@ -36,8 +36,9 @@ def _listed(word: str) -> list[tuple[str, ...]]:
 
 @cache
 def _respellings(variety: str) -> tuple[re.Pattern[str], dict[str, str]]:
-    pairs = [item.split("/") for item in data_items("british-american")]
-    table = dict(pairs if variety == "american" else map(reversed, pairs))
+    table = {british: american for british, american in (item.split("/") for item in data_items("british-american"))}
+    if variety == "british":
+        table = {american: british for british, american in table.items()}
     return re.compile("|".join(map(re.escape, sorted(table, key=len, reverse=True)))), table
 
 
