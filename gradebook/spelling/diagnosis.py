@@ -1,5 +1,6 @@
 """Names the teaching patterns behind a misspelling, and those that a word gives a chance to get wrong."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -16,7 +17,7 @@ _NO_ATTEMPT = frozenset({"different-word", "unfinished", "missing-word", "extra-
 class Finding:
     pattern: str
     word: str
-    """The key's word that it concerns. For an extra word, the word beside it."""
+    """The key's word that it concerns. For an extra word, the one before it, or else the first."""
     positions: tuple[int, ...]
     """The letters to pick out, as indexes into the whole key's letters."""
 
@@ -114,6 +115,8 @@ def _word_slips(key: str, written: str, language: str, variety: str) -> Iterator
     else:
         slips = slips_in(key, written.replace(" ", ""), language, variety)
         if " " in written and all(slip.pattern != "hyphen" for slip in slips):
+            # In "its self" the letter is not doubled: each half has its own.
+            slips = [slip for slip in slips if slip.pattern != "doubling" or not re.search(r"(.) \1", written)]
             slips.append(Slip("split-word", span(0, len(letters(key)))))
         yield from ((key, slip) for slip in slips)
 

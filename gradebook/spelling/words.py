@@ -112,7 +112,7 @@ def _spelling_slips(word: _Word, attempt: _Word, language: str, variety: str) ->
         account = _english_account(word, written, changes, variety)
     else:
         account = account_by_rewrites(key, written, changes, language)
-    if (account.unexplained or not account.slips) and sorted(key) == sorted(written) and len(changes) == 2:
+    if (account.unexplained or not account.slips) and sorted(key) == sorted(written) and _is_one_move(changes):
         return [Slip("transposition", changed)]
     if account.unexplained and key.startswith(written) and len(changes) > 2 and 2 * len(written) <= len(key) + 1:
         return [Slip("unfinished", span(len(written), len(key)))]
@@ -124,6 +124,13 @@ def _spelling_slips(word: _Word, attempt: _Word, language: str, variety: str) ->
         return [Slip("different-word", everywhere)]
     # Where much of an attempt is beyond explaining, what looks like a pattern is as likely to be chance.
     return account.slips if account.unexplained <= 1 else []
+
+
+def _is_one_move(changes: list[Edit]) -> bool:
+    """Two letters have traded places, or one has hopped over two others."""
+    return len(changes) == 2 and (
+        changes[0].kind == Kind.SUBSTITUTION or changes[1].position - changes[0].position <= 3
+    )
 
 
 def _english_account(word: _Word, written: str, changes: list[Edit], variety: str) -> Account:

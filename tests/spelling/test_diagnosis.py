@@ -105,6 +105,11 @@ def test_the_pattern_a_teacher_would_name_comes_first(language, pair, pattern):
         ("it's", "its", ["homophone", "apostrophe"]),
         ("Wednesday", "wenesday", ["silent-letter", "capital"]),
         ("photograph", "fotagraf", ["digraph", "unstressed-vowel", "sounds-right"]),
+        ("sloppiness", "slopiness", ["doubling"]),
+        ("purple", "purrple", ["doubling"]),
+        ("lamppost", "lamp post", ["split-word"]),
+        ("pastime", "past time", ["split-word"]),
+        ("brand", "bend", []),  # Another word, and not a lost blend and a short vowel.
         ("plum", "glum", []),
         ("chat", "cant", []),
         ("42", "57", []),
@@ -151,7 +156,7 @@ def test_a_finding_points_at_the_letters_in_the_whole_sentence():
     [
         ("we went to playground", [("missing-word", "the")]),
         ("we went too playground", [("missing-word", "the"), ("homophone", "to")]),
-        ("we went to to the playground", [("extra-word", "to")]),
+        ("we went to to the playground", [("extra-word", "went")]),
         ("we went to the play ground", [("split-word", "playground")]),
         ("wewent to the playground", [("joined-words", "we went")]),
         ("wewet to the playground", [("joined-words", "we went"), ("blend", "went")]),

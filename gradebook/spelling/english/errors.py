@@ -8,6 +8,7 @@ import Levenshtein
 
 from gradebook.spelling.edits import shared_ends
 from gradebook.spelling.english.attempts import Try, sounds_alike, tries
+from gradebook.spelling.english.lexicon import is_everyday_word
 from gradebook.spelling.english.naming import patterns_of
 from gradebook.spelling.english.phonics import Sounded, sounded
 from gradebook.spelling.slips import Account, Slip, span
@@ -39,6 +40,8 @@ def account(entry: str, written: str, variety: str) -> Account:
     if unexplained and (slip := _extra_syllable(key, written)):
         return Account([slip], 0, 0)
     believed = [change for change in changes if _is_believable(change, changes, key)]
+    if len(changes) > 1 and not any(change.alike for change in changes) and is_everyday_word(written):
+        believed = []  # Bend for brand is more likely another word than two spelling errors.
     slips = [Slip(pattern, change.positions) for change in believed for pattern in change.patterns]
     if all(change.alike for change in changes):
         by_ear = [change for change in changes if not change.patterns or len(changes) > 2]
@@ -64,8 +67,10 @@ def _missing_syllable(key: Sounded, written: str) -> Slip | None:
     lost = range(start, len(key.word) - end)
     if key.syllables < 3 or start + end < len(written) or not end:
         return None
-    if key.word[start:] in {"ally", "lly"} or not _SYLLABLE.fullmatch(key.word, lost.start, lost.stop):
-        return Slip("ending", tuple(lost)) if key.word[start:] == "ally" and end == 2 else None
+    if key.word[start:] == "ally" and end == 2:
+        return Slip("ending", tuple(lost))  # Basicly for basically loses no syllable that anyone says.
+    if not _SYLLABLE.fullmatch(key.word, lost.start, lost.stop):
+        return None
     loses_a_vowel = any(grapheme.is_vowel and grapheme.start in lost for grapheme in key.graphemes)
     return Slip("missing-syllable", tuple(lost)) if loses_a_vowel else None
 

@@ -24,6 +24,13 @@ def pronunciations(word: str) -> list[tuple[str, ...]]:
     return _listed(word) or _listed(respelt(word, "american"))
 
 
+def is_everyday_word(word: str) -> bool:
+    """cmudict also lists many names that look like misspellings, but those do not take endings."""
+    stem = word.removesuffix("e")
+    forms = (word + "s", stem + "ed", stem + "ing", word + word[-1:] + "ed", word + "ly", word[:-1] + "ies")
+    return bool(_listed(word)) and sum(bool(_listed(form)) for form in forms) > 1
+
+
 def _listed(word: str) -> list[tuple[str, ...]]:
     lines, found = _lines(), []
     for head in (f"{word} ", f"{word}("):
@@ -36,9 +43,8 @@ def _listed(word: str) -> list[tuple[str, ...]]:
 
 @cache
 def _respellings(variety: str) -> tuple[re.Pattern[str], dict[str, str]]:
-    table = {british: american for british, american in (item.split("/") for item in data_items("british-american"))}
-    if variety == "british":
-        table = {american: british for british, american in table.items()}
+    pairs = [item.split("/") for item in data_items("british-american")]
+    table = {pair[0]: pair[1] for pair in pairs} if variety == "american" else {pair[1]: pair[0] for pair in pairs}
     return re.compile("|".join(map(re.escape, sorted(table, key=len, reverse=True)))), table
 
 

@@ -37,8 +37,9 @@ def _at_the_ending(key: Sounded, one: Try, pattern: str | None, alike: bool) -> 
             if pattern or alike or not one.letters
             else []
         )
-    if key.word[key.ending.start :] == "s":  # It changes nothing at the join.
-        return []
+    ending = key.word[key.ending.start :]
+    if ending == "s" or (pattern == "doubling" and ending not in {"ed", "ing", "ly"}):
+        return []  # No rule about the join would have helped.
     if pattern in {"doubling", "silent-e"}:
         return [pattern, "ending"]
     loses_y = spelling.endswith("y") and one.letters in {spelling[:-1], spelling[:-1] + "i"}
@@ -62,6 +63,8 @@ def _vowel_pattern(key: Sounded, one: Try, alike: bool) -> str | None:
         return lesson if lesson in {"unstressed-vowel", "short-vowel"} else None
     if spelling.endswith("gh") and written in {spelling[:-2] + kept for kept in ("", "g", "h")}:
         return "vowel-team" if _SILENT_E_FOLLOWS.match(one.after) else "silent-letter"
+    if spelling.endswith("r") and written == spelling + "r":
+        return "doubling"
     if spelling.endswith(("r", "re")):
         return "silent-e" if spelling == written + "e" else lesson if alike or VOWEL_AND_R.fullmatch(written) else None
     if written.endswith("r"):  # An r that is not there can be heard only in some accents.

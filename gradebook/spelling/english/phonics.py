@@ -182,31 +182,26 @@ def _stem_and_ending(word: str) -> tuple[str, range]:
     """An ending counts only if what is left is a word that starts with the same sounds: not so in "thing" or "bed"."""
     said = [_consonants_and_stress(sounds) for sounds in pronunciations(word)]
     for start in range(2, len(word)):
-        if not _ENDING.match(word, start):
-            continue
-        root, ending = word[:start], word[start:]
-        if ending.startswith("i") and ending != "ing":
-            stems = [root + "y"]
-        elif ending[0] in "ei":
-            undoubled = [root[:-1]] if root[-1] == root[-2] and root[-1] not in "lsfz" else []
-            stems = [*undoubled, root + "e", root, root[:-1] * (root[-1] == root[-2])]
-            stems = [root] if ending == "es" and root.endswith(("ss", "x", "ch", "sh", "o")) else stems
-        else:
-            stems = [root, root + "e"] if ending in {"ly", "ment"} and root.endswith("u") else [root]
-        for stem in stems:
-            if ending == "es" and stem == root + "e" and not root.endswith(("s", "c", "g", "z")):
+        for stem in _possible_stems(word[:start], word[start:]) if _ENDING.match(word, start) else ():
+            if not re.search("[aeiouy]", stem) or (len(stem) < 3 and stem not in {"go", "do", "be"}):
                 continue
-            starts = [_consonants_and_stress(sounds) for sounds in pronunciations(stem)]
-            if (
-                re.search("[aeiouy]", stem)
-                and len(stem) > 1 + (stem not in {"go", "do", "be"})
-                and (
-                    any(whole.startswith(part) and whole != part for whole in said for part in starts)
-                    or (starts and not said)
-                )
-            ):
-                return stem, range(start, len(word))
+            for part in map(_consonants_and_stress, pronunciations(stem)):
+                if not said or any(whole.startswith(part) and whole != part for whole in said):
+                    return stem, range(start, len(word))
     return word, range(0)
+
+
+def _possible_stems(root: str, ending: str) -> list[str]:
+    """The words that could have become `root` as the ending was added, the likeliest first."""
+    if ending.startswith("i") and ending != "ing":
+        return [root + "y"]
+    if ending == "es":
+        return [root] if root.endswith(("ss", "x", "ch", "sh", "o")) else [root + "e"] if root[-1] in "scgz" else []
+    if ending not in {"ed", "ing"}:
+        return [root, root + "e"] if ending in {"ly", "ment"} and root.endswith("u") else [root]
+    if root[-1] != root[-2]:
+        return [root + "e", root]
+    return [root, root[:-1]] if root[-1] in "lsfz" else [root[:-1], root]
 
 
 def _consonants_and_stress(sounds: tuple[str, ...]) -> str:
