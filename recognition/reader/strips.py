@@ -21,7 +21,7 @@ def find_ink(crop: Gray) -> Strip | None:
         return None
     reach = max(crop.shape[0] // 4, 7) | 1
     paper = cv2.morphologyEx(crop, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8), borderType=cv2.BORDER_REFLECT)
-    ink = 1 - _GRAIN - crop / np.maximum(paper, 1).astype(np.float32)
+    ink: Strip = np.float32(1 - _GRAIN) - np.divide(crop, np.maximum(paper, 1), dtype=np.float32)
     ink[paper == 0] = 0
     rank = int(0.995 * (ink.size - 1))
     darkest = max(float(np.partition(ink, rank, axis=None)[rank]), _FAINTEST_PEN)

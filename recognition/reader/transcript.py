@@ -64,7 +64,7 @@ def _token(char: str, rules: Rules, among_digits: bool) -> str:
     """What `comparable` leaves of a character, as one token."""
     if char == CROSSED_OUT:
         return NOTHING
-    if rules.kind == Kind.NUMBER or (among_digits and not char.isalnum()):
+    if (among_digits or rules.kind == Kind.NUMBER) and char in string.punctuation + " ":
         return char  # Whether it counts depends on its neighbours.
     left = unicodedata.normalize("NFD", comparable(f"x{char}x", rules))[1:-1]
     return char if len(left) > 1 else left or NOTHING

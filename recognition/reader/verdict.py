@@ -19,7 +19,7 @@ _RIGHT_MARGIN = -2.5
 _WRONG_MARGIN_AN_EDIT = -7.0
 _MOST_EDITS_A_WORD = 3
 _LEGIBLE_LINE = 0.7  # Each further word is a chance of a confident misreading, so a line must be clear throughout.
-_SURE = 0.9
+_SURE = 0.95
 # Characters told apart only by size or by a flick of the pen, and gaps, which no two hands keep alike.
 _SAME_SHAPE = str.maketrans("CKMOPSUVWXYZIl/,;", "ckmopsuvwxyz111.:", " ")
 

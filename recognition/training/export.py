@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import cv2
 import numpy as np
@@ -56,11 +57,10 @@ def export(weights: Path) -> Path:
 
 def _to_onnx(network: Network) -> onnx.ModelProto:
     for block in list(network.modules()):
-        if isinstance(block, nn.Sequential) and isinstance(block[-1], nn.BatchNorm2d):
-            block[0], block[1] = fuse_conv_bn_eval(block[0], block[-1]), nn.Identity()
-    for convolution in network.modules():
-        if isinstance(convolution, nn.Conv2d):
-            convolution.weight.data = _rounded_evenly(convolution.weight.data)
+        if isinstance(block, nn.Sequential) and isinstance(plain := block[0], nn.Conv2d):
+            fused = fuse_conv_bn_eval(plain, cast(nn.BatchNorm2d, block[1]))
+            fused.weight.data = _rounded_evenly(fused.weight.data)
+            block[0], block[1] = fused, nn.Identity()
     program = torch.onnx.export(
         network.eval(),
         (torch.zeros(1, 1, network.height, 128),),

@@ -97,10 +97,11 @@ class Hand:
 
     def _glyph(self, char: str) -> Glyph:
         if char not in self._glyphs:
-            base, *accents = unicodedata.normalize("NFD", char)
+            parts = unicodedata.normalize("NFD", char)
+            base, accents = parts[0], parts[1:]
             if base not in self._glyphs or not _ACCENTS.keys() >= set(accents):
                 raise ValueError(f"The synthetic hand cannot write {char!r}.")
-            self._glyphs[char] = _accented(self._glyphs[base], base, "".join(accents))
+            self._glyphs[char] = _accented(self._glyphs[base], base, accents)
         return self._glyphs[char]
 
     def _wobble(self, points: Points, rng: np.random.Generator) -> Points:
