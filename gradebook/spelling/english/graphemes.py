@@ -65,8 +65,8 @@ def graphemes(entry: str) -> tuple[Grapheme, ...]:
         # A small word is listed both as it is mumbled and as it is dictated.
         listed = pronunciations(part) or pronunciations(word)
         stressed = [sounds for sounds in listed if any(sound.endswith("1") for sound in sounds)]
-        fits = [fit for sounds in stressed or listed if (fit := _fitted(word, _without_stress(sounds)))]
-        cut = min(fits, key=lambda fit: fit[0])[1] if fits else _guessed(word)
+        fits = (_fitted(word, _without_stress(sounds)) for sounds in stressed or listed)
+        cut = next(filter(None, fits), None) or _guessed(word)
         found += [grapheme._replace(start=start + grapheme.start) for grapheme in _with_r_joined(cut)]
     return tuple(found)
 
@@ -78,7 +78,7 @@ def _without_stress(sounds: _Sounds) -> _Sounds:
     return tuple(re.sub(r"\d", "", text).split())
 
 
-def _fitted(word: str, sounds: _Sounds) -> tuple[float, tuple[Grapheme, ...]] | None:
+def _fitted(word: str, sounds: _Sounds) -> tuple[Grapheme, ...] | None:
     """The cheapest way for these letters to spell these sounds."""
     costs = alphabet().costs
     reached: list[dict[int, tuple[float, tuple[Grapheme, ...]]]] = [{} for _ in range(len(word) + 1)]
@@ -91,7 +91,7 @@ def _fitted(word: str, sounds: _Sounds) -> tuple[float, tuple[Grapheme, ...]] | 
                     after = heard + len(spelt)
                     if sounds[heard:after] == spelt and so_far + cost < reached[end].get(after, (1e9,))[0]:
                         reached[end][after] = (so_far + cost, (*cut, Grapheme(start, spelling, " ".join(spelt))))
-    return reached[-1].get(len(sounds))
+    return reached[-1][len(sounds)][1] if len(sounds) in reached[-1] else None
 
 
 def _guessed(word: str) -> tuple[Grapheme, ...]:

@@ -63,7 +63,7 @@ def _vowel_pattern(key: Sounded, one: Try, alike: bool) -> str | None:
         return lesson if lesson in {"unstressed-vowel", "short-vowel"} else None
     if spelling.endswith("gh") and written in {spelling[:-2] + kept for kept in ("", "g", "h")}:
         return "vowel-team" if _SILENT_E_FOLLOWS.match(one.after) else "silent-letter"
-    if spelling.endswith("r") and written == spelling + "r":
+    if spelling.endswith("r") and written.endswith("r") and (written == spelling + "r" or spelling == written + "r"):
         return "doubling"
     if spelling.endswith(("r", "re")):
         return "silent-e" if spelling == written + "e" else lesson if alike or VOWEL_AND_R.fullmatch(written) else None

@@ -108,6 +108,8 @@ def _grapheme_spots(key: Sounded, index: int) -> Iterator[Slip]:
         yield Slip("syllable-join", positions)
     if lesson == "r-controlled" and grapheme.letters.endswith("e"):
         yield Slip("silent-e", positions[-1:])
+    if grapheme.is_vowel and grapheme.letters.endswith("rr"):
+        yield Slip("doubling", positions[-2:])
     if grapheme.is_vowel and grapheme.letters.endswith("gh"):
         yield Slip("silent-letter", positions[-2:])
     if lesson == "short-vowel" and re.match("[bdfglmnprt][aeiouy]", key.word[grapheme.end :]):
