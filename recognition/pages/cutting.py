@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from recognition.pages.flat import SCALE, FlatPage
 from recognition.pages.ink import PRINT_SLACK, Ink, find_ink
-from recognition.pages.layout import Area, Box, Layout, Rule
+from recognition.pages.layout import Area, Box, Layout
 from recognition.pages.sharing import share_out
 from recognition.pages.writing import Writing, clean
 
-MOST_BLUR = 0.42  # mm
-FAINT = 0.4  # Of the page's usual pen.
-SMEAR = 0.5
+SHARP, MOST_BLUR = 0.24, 0.35  # Millimetres of blur.
+LEAST_HEIGHT = 11  # Times the blur. Shorter writing has lost its loops.
+GRAINY = 25
+NEVER_FAINT, NEVER_SMUDGE = 70, 100
+FAINT_SMUDGE, DARK_SMUDGE = 0.6, 0.4  # Marks less crisp than these are not strokes.
 LONGEST_GAP = 6.0  # mm of a printed line that may be missing.
 SHOWN_MARGIN = 2.5
 
@@ -31,27 +34,44 @@ class Crop:
     doubtful: bool
 
 
+class Line(NamedTuple):
+    writing: Writing | None
+    doubtful: bool
+    clear: bool  # Light pencil would show here, and could be told from a smudge.
+
+
 def cut_answers(page: FlatPage) -> list[Crop]:
-    layout = page.layout
-    ink = find_ink(page)
-    found = [clean(ink, share) for share in share_out(ink, layout)]
-    pens = [writing.pen for writing in found if writing]
-    faint = max(FAINT * float(np.percentile(pens, 60)) if pens else 0, 2 * ink.faintest)
-    writings = [None if each and each.pen < faint and each.crispness < SMEAR else each for each in found]
-    lines = (
-        (
-            writing,
-            _is_obscured(page, ink, index, rule, writing) or bool(writing and (writing.unclear or writing.pen < faint)),
-        )
-        for index, (rule, writing) in enumerate(zip(layout.rules, writings, strict=True))
-    )
+    layout, ink = page.layout, find_ink(page)
+    writings = [clean(ink, share) for share in share_out(ink, layout)]
+    faint = _faint_under(ink, [writing.pen for writing in writings if writing])
+    lines = (_weigh(page, ink, index, writing, faint) for index, writing in enumerate(writings))
     return [_crop(layout, area, list(islice(lines, len(area.rules)))) for area in layout.answers]
 
 
-def _crop(layout: Layout, area: Area, lines: list[tuple[Writing | None, bool]]) -> Crop:
-    written = [writing for writing, _ in lines if writing]
+def _faint_under(ink: Ink, pens: list[float]) -> float:
+    """Under this darkness, marks may have been rubbed out. A page that is all in light pencil sets its own level."""
+    usual = float(np.percentile(pens, 60)) if pens else 0
+    return max(min(usual / 2, NEVER_FAINT), 2.5 * ink.faintest)
+
+
+def _weigh(page: FlatPage, ink: Ink, index: int, writing: Writing | None, faint: float) -> Line:
+    obscured = _is_obscured(page, ink, index, writing)
+    clear = ink.blurs[index] < SHARP and ink.faintest < GRAINY
+    if writing is None or (clear and writing.pen < faint and writing.crispness < FAINT_SMUDGE):
+        return Line(None, obscured, clear)
+    smudged = writing.pen < faint or (clear and writing.pen < NEVER_SMUDGE and writing.crispness < DARK_SMUDGE)
+    tiny = writing.box.bottom - writing.box.top < LEAST_HEIGHT * ink.blurs[index]
+    return Line(writing, obscured or smudged or tiny or writing.unclear or page.hides(writing.box.grown(1)), clear)
+
+
+def _crop(layout: Layout, area: Area, lines: list[Line]) -> Crop:
+    written = [line.writing for line in lines if line.writing]
     boxes = [writing.box for writing in written]
-    doubtful = any(doubt for _, doubt in lines) or any(_strays(layout, area, box) for box in boxes)
+    doubtful = (
+        any(line.doubtful for line in lines)
+        or any(_strays(layout, area, box) for box in boxes)
+        or not (written or all(line.clear for line in lines))
+    )
     # Where there is doubt, the teacher sees the whole place, in case some of the answer wasn't taken for ink.
     edges = np.array([*boxes, area.box] if doubtful or not boxes else boxes)
     shown = Box(*edges[:, :2].min(axis=0), *edges[:, 2:].max(axis=0)).grown(SHOWN_MARGIN if boxes else 0)
@@ -64,20 +84,20 @@ def _strays(layout: Layout, area: Area, box: Box) -> bool:
     if box.bottom < area.box.top + 2 or box.top > area.rules[-1].y - 0.5:
         return True
     reach = box.grown(PRINT_SLACK + 0.2)
-    return any(
-        reach.left < other.right and other.left < reach.right and reach.top < other.bottom and other.top < reach.bottom
-        for other in layout.printed
-    )
+    return any(map(reach.overlaps, layout.printed))
 
 
-def _is_obscured(page: FlatPage, ink: Ink, index: int, rule: Rule, writing: Writing | None) -> bool:
+def _is_obscured(page: FlatPage, ink: Ink, index: int, writing: Writing | None) -> bool:
     """What hides or smears the print on a line would do the same to an answer there."""
-    if page.hides(Box(rule.left, rule.y - 6, rule.right, rule.y + 1)) or (writing and page.hides(writing.box.grown(1))):
+    rule = page.layout.rules[index]
+    if page.hides(Box(rule.left, rule.y - 6, rule.right, rule.y + 1)):
         return True
     if not page.dots_found[index].any() or ink.blurs[index] > MOST_BLUR:
         return True
     if ink.usual_line < ink.faintest:
         return False
     missing = ink.line_strengths[index] < 0.4 * ink.usual_line
+    if writing:  # Correction fluid covers a line too, but then there is writing on top.
+        missing &= ~np.isin(np.arange(len(missing)) + round(rule.left * SCALE), writing.columns)
     window = round(LONGEST_GAP * SCALE)
     return bool(np.convolve(missing, np.ones(window), "valid").max() == window)

@@ -160,7 +160,7 @@ def _pdf(file: IO[bytes]) -> Iterator[PdfDocument]:
 def _picture(file: IO[bytes], kind: Format) -> Iterator[Image]:
     from PIL import Image
 
-    Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is under a phone's; _check_size holds ours.
+    Image.MAX_IMAGE_PIXELS = MAX_JPEG_PIXELS  # Pillow's own limit is less than a phone takes.
     if kind is Format.HEIF:
         import pi_heif
 
@@ -169,14 +169,23 @@ def _picture(file: IO[bytes], kind: Format) -> Iterator[Image]:
         with Image.open(file, formats=[kind.name]) as picture:
             _check_size(picture, kind)
             yield picture
+    except Image.DecompressionBombError as error:
+        raise _too_large(kind) from error
     except (OSError, ValueError, EOFError, SyntaxError, RuntimeError, TypeError, LookupError, struct.error) as error:
         raise UnreadableFile(DAMAGED) from error
 
 
 def _check_size(picture: Image, kind: Format) -> None:
-    limit = MAX_JPEG_PIXELS if kind is Format.JPEG else MAX_PIXELS
-    if picture.width * picture.height > limit:
-        raise UnreadableFile(f"This picture has more than {limit // 10**6} megapixels. Save it at a smaller size.")
+    if picture.width * picture.height > _pixel_limit(kind):
+        raise _too_large(kind)
+
+
+def _pixel_limit(kind: Format) -> int:
+    return MAX_JPEG_PIXELS if kind is Format.JPEG else MAX_PIXELS
+
+
+def _too_large(kind: Format) -> UnreadableFile:
+    return UnreadableFile(f"This picture has more than {_pixel_limit(kind) // 10**6} megapixels. Save it smaller.")
 
 
 def _tiff_pages(picture: Image) -> int:
@@ -197,15 +206,13 @@ def _for_reading(picture: Image) -> Image:
     if shrink >= 2:
         picture.draft(None, (max(1, int(picture.width / shrink)), max(1, int(picture.height / shrink))))
     picture.load()
-    ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):
         picture = picture.convert("I").point(lambda level: level / 257).convert("L")
-    elif picture.has_transparency_data:
-        clear = picture.convert("RGBA")
-        picture = Image.new("RGB", picture.size, "white")
-        picture.paste(clear, mask=clear)
-    elif picture.mode not in ("L", "RGB"):
-        picture = picture.convert("L" if picture.mode == "1" else "RGB")
+    elif picture.mode not in ("L", "RGB", "RGBA") or "transparency" in picture.info:
+        picture = picture.convert("RGBA" if picture.has_transparency_data else "L" if picture.mode == "1" else "RGB")
     if (factor := max(picture.size) // READING_SIDE) > 1:
         picture = picture.reduce(factor)
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode == "RGBA":
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
     return picture if picture.mode == "RGB" else picture.convert("RGB")

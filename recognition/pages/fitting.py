@@ -10,12 +10,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognition.pages.layout import Layout
+from recognition.pages.layout import Box, Layout
 from recognition.pages.markers import Sighting, project
 
 SCALE = 4  # Pixels a millimetre at which landmarks are looked for.
 BENDS = ((5.0, 160.0), (1.2, 60.0), (0.25, 25.0))  # How far paper strays from flat, and over what distance, in mm.
 NOISE = 0.15
+FAINTEST_DOT = 55
 REACH = 3.5  # In standard deviations.
 LINE_STEP = 20.0
 LINE_PIECE = 4.0
@@ -27,6 +28,7 @@ class Fit:
     across: "Bend"
     down: "Bend"
     dots_found: np.ndarray  # Both ends of each of the layout's rules.
+    has_other_lines: bool
 
     @property
     def share_found(self) -> float:
@@ -97,7 +99,8 @@ def fit_layout(gray: np.ndarray, layout: Layout, sighting: Sighting) -> Fit:
         expected = places[index] + (across.expected[index], down.expected[index])
         if (y := _find_line(rough, expected, down.reach(index))) is not None:
             down.observe(index, y - places[index, 1])
-    return Fit(homography, across, down, found.reshape(-1, 2))
+    seen = (places + np.column_stack([across.expected, down.expected]))[first_dot:first_line]
+    return Fit(homography, across, down, found.reshape(-1, 2), _has_other_lines(rough, layout, seen))
 
 
 def straightened(gray: np.ndarray, homography: np.ndarray, box: tuple[float, ...], scale: float) -> np.ndarray:
@@ -122,14 +125,29 @@ def _patch(rough: np.ndarray, centre: np.ndarray, half_width: int, half_height: 
 _RING = cv2.circle(np.zeros((11, 11), np.uint8), (5, 5), 5, 1)
 
 
+def _dotness(gray: np.ndarray) -> np.ndarray:
+    """From 0 to 255. A dot is dark with paper all round it, which is not so of a stroke or a letter."""
+    around = cv2.erode(gray, _RING)
+    return cv2.divide(cv2.subtract(around, cv2.blur(gray, (3, 3))), cv2.max(around, np.ones_like(around)), scale=255)
+
+
+def _has_other_lines(rough: np.ndarray, layout: Layout, dots: np.ndarray) -> bool:
+    """Whether a column of dots as bold as the layout's own stands where the layout has none."""
+    dotness = _dotness(rough)
+    boldness = [_patch(dotness, dot, 1, 1).max() for dot in dots]
+    bold = (dotness > 0.85 * np.median(boldness or [255])).view(np.uint8)
+    for box in (*layout.printed, *(Box(x, y, x, y).grown(3) for x, y in dots)):
+        bold[box.pixels(SCALE)] = 0
+    between_markers = Box(*layout.markers[0][:2], *layout.markers[2][2:])
+    xs = cv2.connectedComponentsWithStats(bold[between_markers.pixels(SCALE)])[3][1:, 0]
+    return bool((np.abs(xs[:, None] - xs) <= 0.3 * SCALE).sum(axis=1).max(initial=0) >= 5)
+
+
 def _find_dot(rough: np.ndarray, expected: np.ndarray, reach: float) -> np.ndarray | None:
-    """A dot is dark with paper all round it, which is not so of a stroke or a letter."""
     radius = int(min(reach, 8) * SCALE) + 1
     patch = _patch(rough, expected, radius + 6, radius + 6)
-    centres = cv2.blur(patch, (3, 3))
-    contrast = (1 - centres / (cv2.erode(patch, _RING) + 1))[6:-6, 6:-6]
-    _, best, _, (x, y) = cv2.minMaxLoc(contrast)
-    if best < 0.22 or min(x, y) == 0 or max(x, y) == 2 * radius:
+    _, best, _, (x, y) = cv2.minMaxLoc(_dotness(patch)[6:-6, 6:-6])
+    if best < FAINTEST_DOT or min(x, y) == 0 or max(x, y) == 2 * radius:
         return None
     around = patch[y + 2 : y + 11, x + 2 : x + 11]
     moments = cv2.moments(np.maximum((around.max() + around.min()) / 2 - around, 0))

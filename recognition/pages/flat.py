@@ -25,16 +25,11 @@ class FlatPage:
         return as_jpeg(self.picture)
 
     def hides(self, box: Box) -> bool:
-        return bool(self.hidden[pixels(box, SCALE / COARSE)].any())
+        return bool(self.hidden[box.pixels(SCALE / COARSE)].any())
 
 
 def as_jpeg(picture: np.ndarray) -> bytes:
     return cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()
-
-
-def pixels(box: Box, scale: float = SCALE) -> tuple[slice, slice]:
-    left, top, right, bottom = (max(round(edge * scale), 0) for edge in box)
-    return slice(top, bottom), slice(left, right)
 
 
 def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:

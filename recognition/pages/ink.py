@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognition.pages.flat import SCALE, FlatPage, pixels
+from recognition.pages.flat import SCALE, FlatPage
 from recognition.pages.layout import DOT_RADIUS, Box, Rule
 
-WIDEST_STROKE = 21  # Pixels. Anything broader is a shadow, a smudge or the paper itself.
+WIDEST_STROKE = 15  # Pixels. Anything broader is a shadow, a smudge or the paper itself.
+DARKEST_PAPER = 110  # Broad and darker still is a scribble.
+FOLD = (40, 110)  # Nobody writes a straight stroke of so many mm, down or across.
+DARKEST_FOLD = 60
 FAINTEST = 10
 BAND = 5  # A printed line and its blur stay within this many pixels of its place.
 PRINT_SLACK = 0.6
@@ -36,15 +39,15 @@ def find_ink(page: FlatPage) -> Ink:
     for rule in page.layout.rules:
         blurs.append(min(_blur_of_dot(darkness, *dot) for dot in rule.dots))
         strengths.append(_erase_rule(darkness, rule, faintest))
-        fringe[pixels(Box(rule.left, rule.y, rule.right, rule.y).grown(0.5))] = True
+        fringe[Box(rule.left, rule.y, rule.right, rule.y).grown(0.5).pixels(SCALE)] = True
         for x, y in rule.dots:
             _erase_dot(darkness, x, y)
-            fringe[pixels(Box(x, y, x, y).grown(DOT_RADIUS + FRINGE))] = True
+            fringe[Box(x, y, x, y).grown(DOT_RADIUS + FRINGE).pixels(SCALE)] = True
     for box in page.layout.printed:
-        darkness[pixels(box.grown(PRINT_SLACK))] = 0
-        fringe[pixels(box.grown(PRINT_SLACK + FRINGE))] = True
+        darkness[box.grown(PRINT_SLACK).pixels(SCALE)] = 0
+        fringe[box.grown(PRINT_SLACK + FRINGE).pixels(SCALE)] = True
     usual_line = float(np.median(np.concatenate(strengths))) if strengths else 0
-    return Ink(darkness, faintest, fringe, strengths, usual_line, blurs)
+    return Ink(_without_folds(darkness), faintest, fringe, strengths, usual_line, blurs)
 
 
 def _darkness(picture: np.ndarray) -> np.ndarray:
@@ -53,22 +56,34 @@ def _darkness(picture: np.ndarray) -> np.ndarray:
     gray = cv2.addWeighted(cv2.min(cv2.min(red, green), blue), 0.5, green, 0.5, 0)
     square = np.ones((WIDEST_STROKE, WIDEST_STROKE), np.uint8)
     paper = cv2.morphologyEx(cv2.blur(gray, (3, 3)), cv2.MORPH_CLOSE, square)
+    paper = cv2.max(paper, np.full_like(paper, DARKEST_PAPER))
     return cv2.divide(cv2.subtract(paper, gray), paper, scale=255)
+
+
+def _without_folds(darkness: np.ndarray) -> np.ndarray:
+    coarse = cv2.dilate(cv2.blur(darkness, (3, 3)), np.ones((7, 7), np.uint8))[1::3, 1::3]
+    down, across = (
+        np.ones(shape, np.uint8) for shape in ((FOLD[0] * SCALE // 3 + 1, 1), (1, FOLD[1] * SCALE // 3 + 1))
+    )
+    folds = cv2.max(*(cv2.morphologyEx(coarse, cv2.MORPH_OPEN, kernel, borderValue=(0,)) for kernel in (down, across)))
+    folds[(folds < FAINTEST / 2) | (folds > DARKEST_FOLD)] = 0
+    return cv2.subtract(darkness, cv2.resize(2 * folds, darkness.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 
 def _erase_rule(darkness: np.ndarray, rule: Rule, faintest: int) -> np.ndarray:
     """Takes out as much darkness as the line has where nothing is written, and mends the strokes that cross it."""
-    row, columns = round(rule.y * SCALE), pixels(Box(rule.left - 0.8, 0, rule.right + 0.8, 0))[1]
+    row, columns = round(rule.y * SCALE), Box(rule.left, 0, rule.right, 0).grown(0.8).pixels(SCALE)[1]
     strip = darkness[row - 2 * BAND : row + 2 * BAND, columns]
     band = strip[BAND:-BAND]
-    strength = band.max(axis=0)
+    strength = darkness[Box(rule.left, rule.y - 0.8, rule.right, rule.y + 0.8).pixels(SCALE)].max(axis=0)
     beside = np.maximum(strip[:BAND].max(axis=0), strip[-BAND:].max(axis=0))
-    free = cv2.dilate(beside[None], np.ones((1, 2 * SCALE), np.uint8))[0] < 2 * faintest
+    free = cv2.dilate(beside[None], np.ones((1, 2 * SCALE), np.uint8))[0] < 1.2 * faintest
     bare, share = (band[:, free], 0.985) if free.sum() > 5 * SCALE else (band, 0.6)
-    line = np.sort(bare, axis=1)[:, int(share * bare.shape[1]), None].astype(np.int16)
+    ordered = np.sort(bare, axis=1).astype(np.float32)
+    usual, line = (ordered[:, int(rank * bare.shape[1]), None] for rank in (0.5, share))
 
     before = band.copy()
-    band[:] = np.clip(3 * (before - line - 2), 0, before)
+    band[:] = np.minimum(3 * (before - line - 2), (before - usual) / (1.01 - usual / 255)).clip(0, 255)
     span = int((line > 0.3 * line.max()).sum()) + 1 | 1
     slants = np.ones((span, 1), np.uint8), np.eye(span, dtype=np.uint8), np.eye(span, dtype=np.uint8)[::-1]
     bridged = np.max([cv2.morphologyEx(strip, cv2.MORPH_CLOSE, slant) for slant in slants], axis=0)
@@ -79,7 +94,7 @@ def _erase_rule(darkness: np.ndarray, rule: Rule, faintest: int) -> np.ndarray:
 _REACH = 2 * SCALE
 _Y, _X = (np.mgrid[-_REACH:_REACH, -_REACH:_REACH] + 0.5) / SCALE
 _DOT = (np.hypot(_X, _Y) < DOT_RADIUS + 0.65).astype(np.uint8)
-_ROUND_DOT = np.hypot(_X, _Y) < 1.7
+_ROUND_DOT = np.hypot(_X, _Y) < 1.3
 
 
 def _around(darkness: np.ndarray, x: float, y: float) -> np.ndarray:
@@ -94,9 +109,8 @@ def _erase_dot(darkness: np.ndarray, x: float, y: float) -> None:
 
 
 def _blur_of_dot(darkness: np.ndarray, x: float, y: float) -> float:
-    """The dot's spread in its widest direction, beyond that of a sharp one."""
-    patch = _around(darkness, x, y) * _ROUND_DOT
-    moments = cv2.moments(cv2.threshold(patch, 0.1 * int(patch.max()), 0, cv2.THRESH_TOZERO)[1])
-    across, down, slant = (moments[name] / max(moments["m00"], 1) / SCALE**2 for name in ("mu20", "mu02", "mu11"))
-    widest = (across + down) / 2 + np.hypot((across - down) / 2, slant)
-    return float(max(widest - DOT_RADIUS**2 / 4, 0) ** 0.5)
+    """The width of the dot's edge in the direction where it is softest, which holds however heavily it is printed."""
+    patch = _around(darkness, x, y).astype(np.float32)
+    down, across = (np.gradient(patch, axis=axis)[_ROUND_DOT] for axis in (0, 1))
+    steepest = min(np.ptp(slope) / 2 for slope in (down, across, (down + across) / 2**0.5, (down - across) / 2**0.5))
+    return float((patch[_ROUND_DOT].max() + 1) / (steepest + 0.01) / SCALE / (2 * np.pi) ** 0.5)

@@ -27,6 +27,15 @@ class Box(NamedTuple):
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
+    def pixels(self, scale: float) -> tuple[slice, slice]:
+        """The rows and columns that it covers, at so many pixels a millimetre."""
+        left, top, right, bottom = (max(round(edge * scale), 0) for edge in self)
+        return slice(top, bottom), slice(left, right)
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
     @property
     def corners(self) -> list[tuple[float, float]]:
         """Clockwise from the top left."""

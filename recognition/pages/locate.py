@@ -37,7 +37,9 @@ def read_token(photo: Photo) -> str | None:
     gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
     markers = find_markers(gray)
     if sightings := _top_sheet(markers):
-        return _token_of(gray, sightings[0])
+        # Where a neighbour has the very same markers, they can't vouch for the code.
+        corners = [marker.corner for marker in markers if marker.set == sightings[0].set]
+        return _token_of(gray, sightings[0]) if len(corners) == len(set(corners)) else None
     # Too few corners to mark this page, but the teacher can still be told whose it is.
     seen = Counter(marker.set for marker in markers)
     tokens = _tokens(gray)
@@ -59,7 +61,7 @@ def flatten(photo: Photo, layout: Layout, token: str | None = None) -> FlatPage:
     for sighting in sightings[1:8]:
         if best.share_found < 0.9:
             best = max(best, fit_layout(gray, layout, sighting), key=lambda fit: fit.share_found)
-    if best.share_found < LEAST_DOTS:
+    if best.share_found < LEAST_DOTS or best.has_other_lines:
         raise PageNotFound(NO_MATCH)
     return unbend(photo, layout, best)
 
@@ -89,5 +91,5 @@ def _token_of(gray: np.ndarray, sighting: Sighting) -> str | None:
 
 
 def _tokens(gray: np.ndarray) -> list[str]:
-    codes = zxingcpp.read_barcodes(gray, zxingcpp.BarcodeFormat.QRCode, try_invert=False)
+    codes = zxingcpp.read_barcodes(gray, zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode), try_invert=False)
     return list({token for code in codes if (token := token_in(code.text))})

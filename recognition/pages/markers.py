@@ -11,6 +11,7 @@ from recognition.pages.layout import MARKER_SETS, Box
 
 # Halfway between A4 and Letter: near enough to either to tell whether some markers share a sheet, and to find its QR.
 ANY_SHEET = tuple(Box(x, y, x + 10.5, y + 10.5) for x, y in Box(12, 12, 190.5, 265.7).corners)
+CLOSE_FIT = 0.5
 MOST_MISFIT = 1.6  # mm. Curl stays under this; a marker that is turned or sized unlike the rest does not.
 # The longer side of the picture searched, and the thresholds' window sizes. Most photos need only the first search.
 SEARCHES = ((1000, (15, 15, 1)), (1800, (11, 51, 20)))
@@ -99,7 +100,7 @@ def _sightings(markers: list[Marker]) -> list[Sighting]:
     sightings = (Sighting(tuple(filter(None, choice))) for choice in choices if choice.count(None) <= 1)
     misfits = {sighting: sighting.misfit for sighting in sightings}
     plausible = (sighting for sighting, misfit in misfits.items() if misfit <= MOST_MISFIT)
-    return sorted(plausible, key=lambda sighting: (-len(sighting.markers), misfits[sighting]))
+    return sorted(plausible, key=lambda each: (misfits[each] > CLOSE_FIT, -len(each.markers), misfits[each]))
 
 
 def _detect(gray: np.ndarray, side: int, windows: tuple[int, int, int]) -> list[Marker]:

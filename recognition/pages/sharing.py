@@ -1,15 +1,17 @@
 """Shares a page's ink out among its writing lines, keeping each stroke whole however far it strays."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
 import cv2
 import numpy as np
 
-from recognition.pages.flat import SCALE, pixels
+from recognition.pages.flat import SCALE
 from recognition.pages.ink import Ink
 from recognition.pages.layout import Box, Layout
 
-PAGE_EDGE = 5.0
+PAGE_EDGE = 7.0
+NUMBER_ROOM = 12.0
 DESCENT = 3.5  # How far under a line its own room goes, in mm.
 LETTER_BODY = (4.0, 0.7)  # Between these heights above a line, ink is almost surely written on it.
 JOIN = (5, 13)  # Strokes this many pixels apart, down and across, are one word.
@@ -42,12 +44,14 @@ def share_out(ink: Ink, layout: Layout) -> list[Share]:
     stroke_owner, stroke_is_split = _owners(strokes, room, body, count)
     owner = np.where(word_is_split, np.where(stroke_is_split, room, stroke_owner), word_owner)
 
-    # Words on lines one above the other can be parted if they don't touch. Side by side, nothing shows where one ends.
-    heights = np.array([0, *(rule.y for rule in layout.rules)])
-    beside_owner = (owner != word_owner) & (heights[owner] == heights[word_owner])
-    dark = ink.darkness.ravel()[at] >= 2 * ink.faintest
-    contested = {*np.unique(owner[stroke_is_split & dark]), *owner[beside_owner], *word_owner[beside_owner]}
     ys, xs = np.divmod(at, marked.shape[1])
+    dark = ink.darkness.ravel()[at] >= 2.5 * ink.faintest
+    contested = set(np.unique(owner[stroke_is_split & dark]))
+    # Writing that crosses into the next column may go on there, and nothing shows where it ends.
+    for (first, rule), (second, other) in permutations(enumerate(layout.rules, 1), 2):
+        if rule.y == other.y and rule.left < other.left:
+            overrun = dark & (owner == first) & (xs > (other.left - NUMBER_ROOM) * SCALE)
+            contested |= {first, second} if overrun.sum() > SMALLEST_BODY / 2 else set()
     return [Share(ys[owner == line], xs[owner == line], line in contested) for line in range(1, count)]
 
 
@@ -79,6 +83,6 @@ def _rooms(layout: Layout, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarr
         left = rule.left - 4 if beside else PAGE_EDGE
         top = max(above) + max(DESCENT, 0.3 * min(rule.y - max(above), 24)) if above else 0
         bottom = min(rule.y + 14, layout.height - PAGE_EDGE)
-        rooms[pixels(Box(left, top, layout.width - PAGE_EDGE, bottom))] = line
-        bodies[pixels(Box(rule.left, rule.y - LETTER_BODY[0], rule.right, rule.y - LETTER_BODY[1]))] = line
+        rooms[Box(left, top, layout.width - PAGE_EDGE, bottom).pixels(SCALE)] = line
+        bodies[Box(rule.left, rule.y - LETTER_BODY[0], rule.right, rule.y - LETTER_BODY[1]).pixels(SCALE)] = line
     return rooms, bodies

@@ -10,19 +10,20 @@ from recognition.pages.ink import Ink
 from recognition.pages.layout import Box
 from recognition.pages.sharing import Share
 
-MARGIN = 6
+MARGIN = 10
 SHARPENING = 3
 SHORTEST_STROKE = 1.8 * SCALE
 LEAST_INK = 0.8 * SCALE**2
 SPECK_REACH = (3.0, 3.0)  # An accent or a full stop is within this many mm of a letter, down and across.
 # As shares of the pen's darkness: a stroke reaches the first somewhere, and goes on for as long as it has the second.
-STROKE_PEAK, STROKE_EDGE = 0.35, 0.16
+STROKE_PEAK, STROKE_EDGE = 0.35, 0.2
 
 
 @dataclass(frozen=True)
 class Writing:
     gray: np.ndarray
     box: Box
+    columns: np.ndarray  # Those of the page that it has ink in.
     pen: float  # The darkness of its strokes.
     crispness: float  # Near 1 for a stroke, and near 0 for a smear.
     unclear: bool
@@ -54,6 +55,7 @@ def clean(ink: Ink, share: Share) -> Writing | None:
     return Writing(
         gray=_for_reader(np.pad(kept[y - 1 : y + height + 1, x - 1 : x + width + 1], MARGIN)),
         box=Box(*(float(edge) / SCALE for edge in (left + x, top + y, left + x + width, top + y + height))),
+        columns=left + np.flatnonzero(strokes.any(axis=0)),
         pen=pen,
         crispness=float(fine[letters > 0].sum() / max(darkness[letters > 0].sum(), 1)),
         unclear=share.contested or _is_stacked(letters) or bool(_letters(passed_over).sum() > 3 * LEAST_INK),
@@ -65,7 +67,8 @@ def _for_reader(darkness: np.ndarray) -> np.ndarray:
     soft = darkness.astype(np.float32)
     sharp = soft + SHARPENING * (soft - cv2.GaussianBlur(soft, (0, 0), 1))
     large = cv2.resize(sharp, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC).clip(0)
-    return 255 - cv2.convertScaleAbs(large, alpha=225 / float(large.max()))
+    strokes = np.sort(sharp[sharp > 0.2 * sharp.max()])
+    return 255 - cv2.convertScaleAbs(large, alpha=220 / float(strokes[int(0.9 * len(strokes))]))
 
 
 def _pen(darkness: np.ndarray) -> float:
@@ -83,13 +86,13 @@ def _letters(mask: np.ndarray) -> np.ndarray:
     """The pieces too long to be a dot or a speck."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     long = stats[:, 2:4].max(axis=1) >= SHORTEST_STROKE
-    return mask & long[labels]
+    return mask & np.take(long, labels)
 
 
 def _reaching(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """The pieces that have a seed in them."""
     count, labels = cv2.connectedComponents(mask)
-    return mask & (np.bincount(labels[seeds], minlength=count) > 0)[labels]
+    return mask & np.take(np.bincount(labels[seeds], minlength=count) > 0, labels)
 
 
 def _is_stacked(letters: np.ndarray) -> bool:

@@ -73,7 +73,7 @@ class Document:
     def qr_code(self, text: str, box: Box) -> None:
         code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="M")
         image = zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)
-        side, pixels = image.shape[0], bytes(image)
+        side, pixels = image.shape[0], bytes(image)  # type: ignore[call-overload]
         self.squares([[level == 0 for level in pixels[y * side : (y + 1) * side]] for y in range(side)], box)
 
     @contextmanager
