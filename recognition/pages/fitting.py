@@ -36,7 +36,7 @@ class Fit:
 
     def in_photo(self, points: np.ndarray) -> np.ndarray:
         similarity = _covariance(points, self.down.places)
-        shifts = np.einsum("pl,al->pa", similarity, [self.across.weights(), self.down.weights()])
+        shifts = np.einsum("pl,al->pa", similarity, [self.across.weights, self.down.weights])
         return project(self.homography, points + shifts)
 
 
@@ -47,7 +47,8 @@ class Bend:
         self.places = places
         self.expected = np.zeros(len(places))
         self._covariance = _covariance(places, places)
-        self._seen: dict[int, float] = {}
+        self.weights = np.zeros(len(places))  # The shift at any point is these times its covariance with each place.
+        self._influence = np.eye(len(places))
 
     def reach(self, index: int) -> float:
         return REACH * float(self._covariance[index, index] + NOISE**2) ** 0.5
@@ -58,17 +59,14 @@ class Bend:
             yield waiting.pop(self._covariance.diagonal()[waiting].argmin())
 
     def observe(self, index: int, shift: float) -> None:
-        gain = self._covariance[index] / (self._covariance[index, index] + NOISE**2)
-        self.expected += gain * (shift - self.expected[index])
+        # Step by step, as a Kalman filter does it. A linear solver's idle threads spin for longer than this takes.
+        variance = self._covariance[index, index] + NOISE**2
+        surprise, gain = shift - self.expected[index], self._covariance[index] / variance
+        influence = self._influence[index].copy()
+        self.expected += surprise * gain
+        self.weights += surprise / variance * influence
+        self._influence -= np.outer(gain, influence)
         self._covariance -= np.outer(gain, self._covariance[index])
-        self._seen[index] = shift
-
-    def weights(self) -> np.ndarray:
-        seen, weights = list(self._seen), np.zeros(len(self.places))
-        covariance = _covariance(self.places[seen], self.places[seen]) + NOISE**2 * np.eye(len(seen))
-        # Not NumPy's solver, whose idle threads spin for longer than the whole fit takes.
-        weights[seen] = cv2.solve(covariance, np.array([[shift] for shift in self._seen.values()]))[1].ravel()
-        return weights
 
 
 def fit_layout(gray: np.ndarray, layout: Layout, sighting: Sighting) -> Fit:

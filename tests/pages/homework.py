@@ -20,10 +20,8 @@ from worksheets.paper.content import Content, Copy, Item, Paper, Stamp
 from worksheets.paper.sheets import plan, render_sheets
 
 TOKEN, OTHER_TOKEN = "K7M4QX2A9BCDEF3H", "ZZ88YY77XX66WW55"
-WORDS = (
-    "because friend people water enough laugh night would thumb happy "
-    "garden rabbit yellow bright house jumped paper number mother dragon"
-).split()
+LEFT_COLUMN = ["because", "friend", "people", "water", "enough", "laugh", "night", "would", "thumb", "happy"]
+WORDS = [*LEFT_COLUMN, "garden", "rabbit", "yellow", "bright", "house", "jumped", "paper", "number", "mother", "dragon"]
 PENCIL = (80, 80, 85)
 HAND = Hand(6)
 

@@ -158,7 +158,8 @@ def test_a_hidden_answer_goes_to_the_teacher(colour, across):
 
 def test_answers_out_of_the_frame_go_to_the_teacher():
     homework = sheet()
-    turn = cv2.getRotationMatrix2D((630, 891), 25, 1) + [[0, 0, 330], [0, 0, 250]]
+    turn = cv2.getRotationMatrix2D((630, 891), 25, 1)
+    turn[:, 2] += 330, 250
     photo = cv2.warpAffine(homework.filled(PENCIL), turn, (2000, 1950), borderValue=(90, 90, 90))
     crops = cut_answers(flatten(photo, homework.layout))
     assert 9 in doubted(crops)

@@ -9,14 +9,14 @@ from worksheets.paper.fonts import unprintable
 from worksheets.paper.text import Style, fit, typeset
 
 STYLE = Style(12)
-NAMES = "Œuvre nǚ m̄ Nguyễn 王堃 學習 さくら 김민준 Дмитрий Ελένη محمد علی‌رضا שָׁלוֹם प्रिया শ্রী தமிழ் น้ำ ሰላም ½×÷√".split()
+NAMES = "Œuvre nǚ m̄ Nguyễn 王堃 學習 さくら 김민준 Дмитрий Ελένη محمد علی\u200cرضا שָׁלוֹם प्रिया শ্রী தமிழ் น้ำ ሰላም ½×÷√"
 
 
 def left_to_right(text):
     return [run.text for run in typeset(text, STYLE).lines[0]]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES.split())
 def test_names_in_any_script_print_across_their_measured_width(name):
     assert unprintable(name) == []
     document, paragraph = Document(Paper.A4, ""), typeset(name, Style(48))

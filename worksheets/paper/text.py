@@ -49,6 +49,14 @@ class Run(NamedTuple):
     ems: float
     glyphs: tuple[Glyph, ...]
 
+    def reach(self) -> tuple[float, float]:
+        """How far its ink goes above the baseline and below it, in ems."""
+        shaper, heights = self.font.shaper, [0]
+        for glyph in self.glyphs or {Glyph(shaper.get_nominal_glyph(ord(each)), 0, 0) for each in self.text}:
+            extents = shaper.get_glyph_extents(glyph.id)
+            heights += [glyph.y + extents.y_bearing, glyph.y + extents.y_bearing + extents.height]
+        return max(heights) / shaper.face.upem, -min(heights) / shaper.face.upem
+
 
 @dataclass(frozen=True)
 class Paragraph:
@@ -75,8 +83,8 @@ class Paragraph:
         """Boxes round the print. The room above a gap's line is left out, since a child may write there."""
         em = self.style.em
         for run, x, baseline in self.placed(left, top):
-            rise = 0 if run.text.startswith("__") else em
-            yield Box(x, baseline - rise, x + run.ems * em, baseline + (0.45 if run.glyphs else 0.27) * em)
+            rise, fall = run.reach()
+            yield Box(x, baseline - rise * em, x + run.ems * em, baseline + fall * em)
 
     @property
     def _right_to_left(self) -> bool:
