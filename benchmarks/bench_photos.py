@@ -24,7 +24,7 @@ from recognition.reader.verdict import Verdict, judge
 from worksheets.paper.content import Content, Copy, Item, Paper, Stamp
 from worksheets.paper.sheets import plan, render_sheets
 
-PAGES, QUESTIONS = 15, 20
+PAGES, QUESTIONS = 42, 20
 CONTENT = Content("Spellings", "", "en", [Item(n, n + 1, Kind.SPELLING, "", ("word",), 1) for n in range(QUESTIONS)])
 TOKENS = [f"BENCHMARKPAGE{page:03}" for page in range(PAGES)]
 

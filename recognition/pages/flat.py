@@ -41,8 +41,7 @@ def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:
     if detail > 1.4:  # Sampling alone would skip over thin strokes.
         photo = cv2.GaussianBlur(photo, (0, 0), 0.4 * detail)
     sources = cv2.resize(mesh.astype(np.float32), None, fx=MESH, fy=MESH)[MESH : MESH + height, MESH : MESH + width]
-    quick = cv2.convertMaps(sources, np.empty(0), cv2.CV_16SC2)
-    picture = cv2.remap(photo, *quick, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    picture = cv2.remap(photo, sources, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
     paper = _paper(picture)
     cells = cv2.resize(sources, paper.shape[1::-1], interpolation=cv2.INTER_NEAREST)

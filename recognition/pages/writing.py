@@ -86,13 +86,13 @@ def _letters(mask: np.ndarray) -> np.ndarray:
     """The pieces too long to be a dot or a speck."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     long = stats[:, 2:4].max(axis=1) >= SHORTEST_STROKE
-    return mask & np.take(long, labels)
+    return mask & long[np.asarray(labels, int)]
 
 
 def _reaching(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """The pieces that have a seed in them."""
     count, labels = cv2.connectedComponents(mask)
-    return mask & np.take(np.bincount(labels[seeds], minlength=count) > 0, labels)
+    return mask & (np.bincount(labels[seeds], minlength=count) > 0)[np.asarray(labels, int)]
 
 
 def _is_stacked(letters: np.ndarray) -> bool:
