@@ -1,0 +1,44 @@
+"""Who may see what. Every view finds its records through here, so another teacher's are simply not found."""
+
+from typing import TypeVar, cast
+
+from django.contrib.auth.models import User
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from gradebook.models import Answer, Assignment, Change, Page, SchoolClass, Sheet, Student, Work
+from worksheets.models import Worksheet
+
+M = TypeVar("M", bound=Model)
+
+PATH_TO_CLASS: dict[type[Model], str] = {
+    SchoolClass: "pk",
+    Student: "school_class",
+    Assignment: "school_class",
+    Work: "assignment__school_class",
+    Sheet: "work__assignment__school_class",
+    Answer: "work__assignment__school_class",
+    Change: "answer__work__assignment__school_class",
+    Page: "work__assignment__school_class",
+}
+
+
+def teacher_of(request: HttpRequest) -> User:
+    return cast(User, request.user)  # LoginRequiredMiddleware has turned everyone else away.
+
+
+def visible(model: type[M], teacher: User) -> QuerySet[M]:
+    classes = SchoolClass.objects.filter(teachers=teacher).values("pk")
+    if model is Worksheet:
+        reach = Q(owner=teacher) | Q(pk__in=Assignment.objects.filter(school_class__in=classes).values("worksheet"))
+    else:
+        reach = Q(**{f"{PATH_TO_CLASS[model]}__in": classes})
+    if model is Page:
+        reach |= Q(work=None, upload__teacher=teacher)
+    return model._default_manager.filter(reach)
+
+
+def find(request: HttpRequest, model: type[M], pk: int, *related: str) -> M:
+    records = visible(model, teacher_of(request))
+    return get_object_or_404(records.select_related(*related) if related else records, pk=pk)

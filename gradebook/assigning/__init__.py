@@ -1,0 +1,1 @@
+"""Making worksheets, giving them to students and printing them."""

@@ -1,0 +1,72 @@
+"""Giving a worksheet to students, and printing it for them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Avg, Count, F, Q, QuerySet, Sum
+
+from gradebook.assigning.models import Assignment, Sheet, Work, random_code
+from gradebook.roster.models import SchoolClass, Student
+from worksheets.models import PrintedLayout, Worksheet
+from worksheets.paper.content import Copy, Paper, Stamp
+from worksheets.paper.sheets import plan, render_sheets
+
+
+@transaction.atomic
+def assign(worksheet: Worksheet, school_class: SchoolClass, students: Iterable[Student], day: date) -> Assignment:
+    """Giving it again on the same day only adds the students who did not have it."""
+    assignment, _ = Assignment.objects.get_or_create(worksheet=worksheet, school_class=school_class, date=day)
+    Work.objects.bulk_create([Work(assignment=assignment, student=each) for each in students], ignore_conflicts=True)
+    return assignment
+
+
+def with_totals(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Adds how many were `given` it and have `handed_in`, the answers `to_check`, and the `average` percentage."""
+    counted = Q(works__excused=False)
+    scored = counted & Q(works__handed_in=True, works__out_of__gt=0)
+    return (
+        assignments.select_related("worksheet", "school_class")
+        .annotate(
+            given=Count("works", filter=counted),
+            handed_in=Count("works", filter=scored),
+            to_check=Sum("works__to_check", filter=counted, default=0),
+            missing=Sum("works__missing", filter=scored, default=0),
+            average=Avg(100 * F("works__points") / F("works__out_of"), filter=scored),
+        )
+        .order_by("-date", "-pk")
+    )
+
+
+@transaction.atomic
+def copy_worksheet(original: Worksheet, owner: User) -> Worksheet:
+    copy = Worksheet.objects.get(pk=original.pk)
+    copy.pk, copy.owner, copy.title = None, owner, f"Copy of {original.title}"[:100]
+    copy.save(force_insert=True)
+    for number, question in enumerate(original.counted_questions(), 1):
+        question.pk, question.worksheet, question.number = None, copy, number
+        question.save(force_insert=True)
+    return copy
+
+
+def print_sheets(assignment: Assignment, works: Sequence[Work], paper: Paper) -> bytes:
+    """Printing again gives the same codes, unless the pages have since been laid out differently."""
+    worksheet = assignment.worksheet
+    with transaction.atomic():
+        content = worksheet.content(worksheet.counted_questions())
+        layouts = [PrintedLayout.keep(worksheet, number, page) for number, page in enumerate(plan(content, paper), 1)]
+        printed = {(sheet.work_id, sheet.layout_id): sheet for sheet in Sheet.objects.filter(layout__in=layouts)}
+        copies = []
+        for work in works:
+            sheets = [printed.get((work.pk, layout.pk)) or _new_sheet(work, layout) for layout in layouts]
+            stamps = [Stamp(sheet.token, sheet.printed_code) for sheet in sheets]
+            copies.append(Copy(str(work.student), assignment.school_class.name, stamps))
+    return render_sheets(content, paper, copies)
+
+
+def _new_sheet(work: Work, layout: PrintedLayout) -> Sheet:
+    while Sheet.objects.filter(code=(code := random_code(6))).exists():
+        pass
+    codes = {"token": random_code(16), "code": code}
+    return Sheet.objects.get_or_create(work=work, layout=layout, defaults=codes)[0]

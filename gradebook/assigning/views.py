@@ -1,0 +1,60 @@
+from django.contrib import messages
+from django.db.models import Q
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from gradebook.access import find, teacher_of, visible
+from gradebook.assigning.giving import print_sheets, with_totals
+from gradebook.models import Assignment, Page, Sheet, Work
+from gradebook.responses import pdf
+from worksheets.paper.content import Paper
+
+
+def assignment(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = with_totals(Assignment.objects.filter(pk=find(request, Assignment, pk).pk)).get()
+    context = {
+        "assignment": shown,
+        "works": shown.works.select_related("student"),
+        "questions": shown.worksheet.counted_questions(),
+        "printed": Sheet.objects.filter(work__assignment=shown).exists(),
+        "still_marking": visible(Page, teacher_of(request)).filter(state=Page.State.WAITING).exists(),
+    }
+    return render(request, "assigning/assignment.html", context)
+
+
+def class_sheets(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
+    given = find(request, Assignment, pk, "worksheet", "school_class")
+    works = list(given.works.filter(excused=False, student__has_left=False).select_related("student"))
+    if not works:
+        messages.error(request, "There is nobody to print this for.")
+        return redirect(given)
+    return pdf(print_sheets(given, works, _paper(request, given)), f"{given} - {given.school_class}")
+
+
+def student_sheets(request: HttpRequest, pk: int) -> FileResponse:
+    work = find(request, Work, pk, "student", "assignment__worksheet", "assignment__school_class")
+    return pdf(print_sheets(work.assignment, [work], _paper(request, work.assignment)), str(work.assignment))
+
+
+def _paper(request: HttpRequest, given: Assignment) -> Paper:
+    asked = request.GET.get("paper", "")
+    return Paper(asked if asked in set(Paper) else given.school_class.paper)
+
+
+@require_POST
+def excuse(request: HttpRequest, pk: int) -> HttpResponse:
+    work = find(request, Work, pk)
+    work.excused = "excused" in request.POST
+    work.save(update_fields=["excused"])
+    return redirect(work.assignment)
+
+
+@require_POST
+def take_back(request: HttpRequest, pk: int) -> HttpResponse:
+    given = find(request, Assignment, pk)
+    if given.works.filter(Q(answers__isnull=False) | Q(pages__isnull=False)).exists():
+        messages.error(request, "Work has been handed in for this, so it is kept.")
+        return redirect(given)
+    given.delete()
+    return redirect(given.school_class)

@@ -1,0 +1,91 @@
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from gradebook.access import find, teacher_of, visible
+from gradebook.assigning.forms import AssignForm
+from gradebook.assigning.giving import copy_worksheet, with_totals
+from gradebook.marking.marks import remark
+from gradebook.models import Assignment, SchoolClass, Work
+from gradebook.responses import pdf
+from worksheets.forms import NewWorksheetForm, QuestionForms, SettingsForm
+from worksheets.models import Worksheet
+from worksheets.paper.answer_copy import render_answer_copy
+from worksheets.paper.content import Paper
+
+
+def worksheet_list(request: HttpRequest) -> HttpResponse:
+    size = Count("questions", filter=Q(questions__left_out=False))
+    worksheets = visible(Worksheet, teacher_of(request)).annotate(size=size).order_by("-pk")
+    return render(
+        request, "worksheets/list.html", {"page": Paginator(worksheets, 50).get_page(request.GET.get("page"))}
+    )
+
+
+def new_worksheet(request: HttpRequest) -> HttpResponse:
+    teacher = teacher_of(request)
+    form = NewWorksheetForm(request.POST or None, request.FILES or None, instance=Worksheet(owner=teacher))
+    giving = AssignForm(teacher, request.POST, request.GET, optional=True)
+    if form.is_valid() and giving.is_valid():
+        with transaction.atomic():
+            worksheet = form.create()
+            return _after_giving(worksheet, giving.give(worksheet))
+    return render(request, "worksheets/new.html", {"form": form, "giving": giving})
+
+
+def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = find(request, Worksheet, pk)
+    giving = AssignForm(teacher_of(request), request.POST, request.GET)
+    if giving.is_valid():
+        return _after_giving(shown, giving.give(shown))
+    given = with_totals(visible(Assignment, teacher_of(request)).filter(worksheet=shown))
+    return render(request, "worksheets/worksheet.html", {"worksheet": shown, "giving": giving, "assignments": given})
+
+
+def _after_giving(given: Worksheet, assignments: Sequence[Assignment]) -> HttpResponse:
+    return redirect(assignments[0] if len(assignments) == 1 else given)
+
+
+def edit_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
+    edited = find(request, Worksheet, pk)
+    form = SettingsForm(request.POST or None, instance=edited)
+    questions = QuestionForms(request.POST or None, instance=edited)
+    works = Work.objects.filter(assignment__worksheet=edited)
+    marked = works.filter(handed_in=True).count()
+    if form.is_valid() and questions.is_valid():
+        with transaction.atomic():
+            changed = [each.instance.pk for each in questions.initial_forms if each.has_changed()]
+            form.save()
+            questions.store()
+            remark(works, None if set(form.changed_data) - {"title", "instructions"} else changed)
+        messages.success(request, "Saved. The marks now follow this key." if marked else "Saved.")
+        return redirect(edited)
+    context = {"worksheet": edited, "form": form, "questions": questions, "marked": marked}
+    return render(request, "worksheets/edit.html", context)
+
+
+@require_POST
+def copy(request: HttpRequest, pk: int) -> HttpResponse:
+    return redirect("edit-worksheet", copy_worksheet(find(request, Worksheet, pk), teacher_of(request)).pk)
+
+
+@require_POST
+def delete_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
+    doomed = find(request, Worksheet, pk)
+    if doomed.assignments.exists():
+        messages.error(request, "This worksheet has been given to a class, so it is kept.")
+        return redirect(doomed)
+    doomed.delete()
+    return redirect("worksheets")
+
+
+def answer_copy(request: HttpRequest, pk: int) -> FileResponse:
+    shown = find(request, Worksheet, pk)
+    paper = visible(SchoolClass, teacher_of(request)).values_list("paper", flat=True).first() or Paper.A4
+    return pdf(render_answer_copy(shown.content(shown.counted_questions()), Paper(paper)), f"{shown} answers")

@@ -1,0 +1,1 @@
+"""A sample class of invented children, whose handwriting is synthetic."""

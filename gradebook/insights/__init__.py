@@ -1,0 +1,1 @@
+"""What the marks show: heatmaps, progress and what to teach next."""

@@ -1,0 +1,41 @@
+"""What a teacher can do with a page that needs them."""
+
+from django.db import transaction
+
+from gradebook.intake.tasks import wake_workers
+from gradebook.marking.marks import locked, tally
+from gradebook.models import Page, Sheet, Work
+
+
+def assign(page: Page, sheet: Sheet) -> None:
+    """A page whose own paper is known keeps that layout: it may be an older printing than the student's."""
+    own_paper = page.layout and page.layout.worksheet_id == sheet.layout.worksheet_id and page.work_id is None
+    _queue(page, work=sheet.work, layout=page.layout if own_paper else sheet.layout, replaces=False)
+
+
+def use_instead(page: Page) -> None:
+    _queue(page, replaces=True)
+
+
+def try_again(page: Page) -> None:
+    _queue(page)
+
+
+def set_aside(page: Page) -> None:
+    Page.objects.filter(pk=page.pk, state__in=Page.IN_TRAY).update(state=Page.State.SET_ASIDE)
+
+
+@transaction.atomic
+def disown(page: Page) -> None:
+    """The page is another child's. Its marks leave this student, and it waits in the tray."""
+    for work in locked(Work.objects.filter(pk=page.work_id)):
+        page.answers.all().delete()
+        problem = f"This is the sheet printed for {work.student}, but someone else wrote on it."
+        Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED, work=None, problem=problem)
+        tally(work)
+
+
+def _queue(page: Page, **changes: object) -> None:
+    in_tray = Page.objects.filter(pk=page.pk, state__in=Page.IN_TRAY)
+    in_tray.update(state=Page.State.WAITING, problem="", turn=0, attempts=0, claim=None, claimed_until=None, **changes)
+    wake_workers()

@@ -1,0 +1,1 @@
+"""Answers, credit and review."""

@@ -1,0 +1,28 @@
+"""An answer's handwriting, cut from the flattened picture that a worker made of its page."""
+
+import io
+from functools import lru_cache
+
+from django.core.files.storage import default_storage
+from django.http import Http404, HttpResponse
+from PIL import Image
+
+from gradebook.marking.models import Answer
+
+
+@lru_cache(maxsize=4)  # A student's twenty answers are asked for together. A stored name is never reused.
+def _picture(name: str) -> Image.Image:
+    with default_storage.open(name) as file:
+        picture = Image.open(file, formats=["JPEG"])
+        picture.load()
+    return picture
+
+
+def crop_response(answer: Answer) -> HttpResponse:
+    if answer.page is None or answer.box is None:
+        raise Http404
+    picture = _picture(answer.page.picture.name)
+    left, top, right, bottom = (round(edge * side) for edge, side in zip(answer.box, picture.size * 2, strict=True))
+    jpeg = io.BytesIO()
+    picture.crop((left, top, right, bottom)).save(jpeg, "JPEG", quality=88)
+    return HttpResponse(jpeg.getvalue(), content_type="image/jpeg")

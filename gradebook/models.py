@@ -1,0 +1,8 @@
+"""Django looks here for the app's models. Each lives with its own step of the week."""
+
+from gradebook.assigning.models import Assignment, Sheet, Work
+from gradebook.intake.models import Page, Upload
+from gradebook.marking.models import Answer, Change, Ink
+from gradebook.roster.models import SchoolClass, Student
+
+__all__ = ["Answer", "Assignment", "Change", "Ink", "Page", "SchoolClass", "Sheet", "Student", "Upload", "Work"]

@@ -1,0 +1,47 @@
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from worksheets.paper.content import Paper
+
+MAX_STUDENTS = 500
+MAX_NAME_LENGTH = 80
+
+
+class SchoolClass(models.Model):
+    name = models.CharField("class name", max_length=60)
+    teachers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="classes")
+    variety = models.CharField(
+        "English spelling", max_length=10, choices={"british": "British", "american": "American"}, default="british"
+    )
+    paper = models.CharField(
+        max_length=10, choices={Paper.A4.value: "A4", Paper.LETTER.value: "Letter"}, default=Paper.A4.value
+    )
+
+    class Meta:
+        ordering = [Lower("name"), "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("class", args=[self.pk])
+
+    def current_students(self) -> "models.QuerySet[Student]":
+        return self.students.filter(has_left=False)
+
+
+class Student(models.Model):
+    school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="students")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    # 2 for the second student in the class with this name, so that their sheets can be told apart.
+    namesake = models.PositiveSmallIntegerField(default=1)
+    forgive_reversals = models.BooleanField("forgive b/d and p/q reversals", default=False)
+    has_left = models.BooleanField("has left the class", default=False)
+
+    class Meta:
+        ordering = [Lower("name"), "namesake"]
+
+    def __str__(self) -> str:
+        return self.name if self.namesake == 1 else f"{self.name} ({self.namesake})"

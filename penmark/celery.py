@@ -1,0 +1,19 @@
+"""The Celery app. Messages are only hints that the database has work, so losing or repeating one does no harm."""
+
+from celery import Celery
+from django.conf import settings
+
+app = Celery("penmark", include=["gradebook.intake.tasks"])
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://",
+    broker_transport_options=(
+        {"socket_connect_timeout": 1, "max_retries": 0} if settings.REDIS_URL else {"polling_interval": 0.05}
+    ),
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_publish_retry=False,
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+    worker_prefetch_multiplier=1,
+)
+app.set_default()  # Otherwise only the thread that imported this module would know the broker.

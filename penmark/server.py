@@ -1,0 +1,54 @@
+"""The web server behind `penmark serve` and `penmark demo`."""
+
+import errno
+import signal
+import socket
+import sys
+
+import click
+import waitress
+from django.core.management import call_command
+from django.db import OperationalError
+
+from penmark.startup import start_django
+
+MAX_REQUEST_BYTES = 1_000_000_000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        advice = " Choose another with --port." if error.errno == errno.EADDRINUSE else ""
+        raise click.ClickException(f"Could not listen on port {port}: {error.strerror}.{advice}") from error
+
+
+def prepare() -> None:
+    try:
+        start_django()
+        call_command("migrate", verbosity=0)
+    except (OSError, OperationalError) as error:
+        raise click.ClickException(f"Could not open Penmark's data: {error}") from error
+
+
+def address(listener: socket.socket) -> str:
+    from django.conf import settings
+
+    return settings.PENMARK_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+def run(listener: socket.socket, first_page: str) -> None:
+    """Serves until Ctrl-C or SIGTERM."""
+    from penmark.wsgi import application
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.stdout.isatty():
+        click.launch(first_page)
+    waitress.serve(
+        application,
+        sockets=[listener],
+        threads=6,
+        recv_bytes=1 << 20,  # The default of 8 kB spends longer receiving a photo than marking it.
+        max_request_body_size=MAX_REQUEST_BYTES,
+        ident="Penmark",
+    )
