@@ -1,8 +1,22 @@
 """Django looks here for the app's models. Each lives with its own step of the week."""
 
 from gradebook.assigning.models import Assignment, Sheet, Work
+from gradebook.feedback.models import Card, WrongCode
 from gradebook.intake.models import Page, Upload
 from gradebook.marking.models import Answer, Change, Ink
 from gradebook.roster.models import SchoolClass, Student
 
-__all__ = ["Answer", "Assignment", "Change", "Ink", "Page", "SchoolClass", "Sheet", "Student", "Upload", "Work"]
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Card",
+    "Change",
+    "Ink",
+    "Page",
+    "SchoolClass",
+    "Sheet",
+    "Student",
+    "Upload",
+    "Work",
+    "WrongCode",
+]

@@ -26,6 +26,7 @@ class Assignment(models.Model):
     worksheet = models.ForeignKey(Worksheet, models.PROTECT, related_name="assignments")
     school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="assignments")
     date = models.DateField()
+    released = models.BooleanField(default=False)  # Students can see their marks.
 
     class Meta:
         ordering = ["-date", "-pk"]
@@ -44,6 +45,7 @@ class Work(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="works")
     student = models.ForeignKey(Student, models.CASCADE, related_name="works")
     excused = models.BooleanField(default=False)
+    comment = models.TextField(blank=True, default="")  # From the teacher to the student.
 
     handed_in = models.BooleanField(default=False)
     points = models.FloatField(default=0)

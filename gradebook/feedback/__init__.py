@@ -1,0 +1,1 @@
+"""Handing work back: what students see on screen, and what is printed for them and their parents."""
