@@ -1,0 +1,1 @@
+"""Practice sheets and retests, made from each student's own errors."""
