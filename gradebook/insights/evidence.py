@@ -13,8 +13,8 @@ from gradebook.models import Answer, Work
 from recognition.reader.rules import Kind
 
 
-class Miss(NamedTuple):
-    """An answer that is known to differ from its key."""
+class Attempt(NamedTuple):
+    """An answer whose letters are known."""
 
     answer_id: int
     key: str
@@ -30,8 +30,12 @@ class Script(NamedTuple):
     language: str
     variety: str
     forgive_reversals: bool
-    right: list[str]
-    misses: list[Miss]
+    right: dict[int, str]
+    """Keys, by answer."""
+    misses: list[Attempt]
+
+    def attempts(self) -> list[Attempt]:
+        return self.misses + [Attempt(id, key, key, []) for id, key in self.right.items()]
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,11 @@ class LeftOut:
     doubtful: int
     unsure_letters: int
     total: int
-    """It also counts those that no queue can settle: illegible, or marked with no photo."""
+
+    @property
+    def unreadable(self) -> int:
+        """Those that no queue can settle: illegible, or marked without a word of what is written."""
+        return self.total - self.doubtful - self.unsure_letters
 
 
 def counted_answers(works: QuerySet[Work]) -> QuerySet[Answer]:
@@ -60,13 +68,13 @@ def known_answers(works: QuerySet[Work]) -> QuerySet[Answer]:
 
 def scripts(works: QuerySet[Work]) -> list[Script]:
     # A year holds tens of thousands of right answers, of which only the key is needed.
-    right: dict[int, list[str]] = defaultdict(list)
-    misses: dict[int, list[Miss]] = defaultdict(list)
+    right: dict[int, dict[int, str]] = defaultdict(dict)
+    misses: dict[int, list[Attempt]] = defaultdict(list)
     known = known_answers(works)
-    for work_id, key in known.filter(letters=F("key")).values_list("work_id", "key"):
-        right[work_id].append(key)
+    for work_id, answer_id, key in known.filter(letters=F("key")).values_list("work_id", "pk", "key"):
+        right[work_id][answer_id] = key
     for work_id, *miss in known.exclude(letters=F("key")).values_list("work_id", "pk", "key", "letters", "patterns"):
-        misses[work_id].append(Miss(*miss))
+        misses[work_id].append(Attempt(*miss))
     settings = works.order_by().values_list(
         "pk",
         "student_id",

@@ -54,7 +54,7 @@ def rates_in(written: Iterable[Script]) -> dict[int, dict[Topic, Rate]]:
     chances: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     for script in written:
         whose, language, variety = (script.student_id, script.language), script.language, script.variety
-        offered = [opportunities(key, language, variety) for key in script.right]
+        offered = [opportunities(key, language, variety) for key in script.right.values()]
         # An error proves that there was a chance of it, even where the word did not seem to offer one.
         offered += [opportunities(miss.key, language, variety).union(miss.patterns) for miss in script.misses]
         chances[whose].update(chain.from_iterable(offered))

@@ -11,13 +11,13 @@ from gradebook.marking.handwriting import crop_response
 from gradebook.models import Answer, Assignment, Change, Page, Work
 
 
-def _with_history(answers: QuerySet[Answer]) -> QuerySet[Answer]:
+def with_history(answers: QuerySet[Answer]) -> QuerySet[Answer]:
     return answers.prefetch_related(Prefetch("changes", Change.objects.select_related("teacher")))
 
 
 def student_work(request: HttpRequest, pk: int) -> HttpResponse:
     work = find(request, Work, pk, "student", "assignment__worksheet", "assignment__school_class")
-    answers = {answer.question_id: answer for answer in _with_history(work.answers.all())}
+    answers = {answer.question_id: answer for answer in with_history(work.answers.all())}
     order = list(work.assignment.works.values_list("pk", flat=True))
     at = order.index(work.pk)
     context = {
@@ -34,7 +34,7 @@ def question_answers(request: HttpRequest, pk: int, number: int) -> HttpResponse
     assignment = find(request, Assignment, pk, "worksheet", "school_class")
     questions = assignment.worksheet.counted_questions()
     question = get_object_or_404(questions, number=number)
-    answers = _with_history(question.answers.filter(work__assignment=assignment).select_related("work__student"))
+    answers = with_history(question.answers.filter(work__assignment=assignment).select_related("work__student"))
     context = {
         "assignment": assignment,
         "questions": questions,
@@ -64,7 +64,7 @@ def correct(request: HttpRequest, pk: int, question_id: int) -> HttpResponse:
     if "HX-Request" not in request.headers:
         return redirect(work)
     work.refresh_from_db()
-    answer = _with_history(work.answers.filter(question=question)).first()
+    answer = with_history(work.answers.filter(question=question)).first()
     context = {"work": work, "question": question, "answer": answer, "problems": problems}
     response = render(request, "marking/_corrected.html", context | {"by_student": "by_student" in request.POST})
     if key_changed:

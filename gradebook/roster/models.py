@@ -45,3 +45,6 @@ class Student(models.Model):
 
     def __str__(self) -> str:
         return self.name if self.namesake == 1 else f"{self.name} ({self.namesake})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("student", args=[self.pk])

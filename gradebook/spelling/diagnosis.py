@@ -10,7 +10,7 @@ from gradebook.spelling.patterns import VARIETIES, catalogue
 from gradebook.spelling.slips import Slip, span
 from gradebook.spelling.words import slips_in, spots_in
 
-_NO_ATTEMPT = frozenset({"different-word", "unfinished", "missing-word", "extra-word"})
+NO_ATTEMPT = frozenset({"different-word", "unfinished", "missing-word", "extra-word"})
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def diagnose(key: str, written: str, language: str = "en", variety: str = "briti
         slips = list(_word_slips(expected, given, language, variety))
         for word, slip in slips:
             findings.append(Finding(slip.pattern, _unpunctuated(word or beside), _moved(slip, start).positions))
-        if all(slip.pattern not in _NO_ATTEMPT for _, slip in slips):
+        if all(slip.pattern not in NO_ATTEMPT for _, slip in slips):
             own = changes if (expected, given) == (key, written) else edits(expected, given)
             letter_edits += [replace(edit, position=start + edit.position) for edit in own] if start else own
     findings.sort(key=lambda finding: ranks[finding.pattern])

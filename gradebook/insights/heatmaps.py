@@ -1,0 +1,166 @@
+"""Lays counts out as shaded tables, each cell with a number or a sign and a link to the handwriting behind it."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from gradebook.insights.evidence import counted_answers
+from gradebook.insights.letters import Confusions, WordLetters
+from gradebook.insights.rates import Rate, Topic, pooled
+from gradebook.marking.models import Outcome
+from gradebook.models import Assignment, Student, Work
+from gradebook.spelling.edits import bare
+from gradebook.templatetags.marks import sign
+from worksheets.models import Question
+
+# The highest share of each shade but the darkest. One letter for another is far rarer than a wrong word.
+STEPS = (0, 0.1, 0.25, 0.5)
+LETTER_STEPS = (0, 0.01, 0.03, 0.1)
+_OUTCOME_SHADES = {Outcome.RIGHT: "heat-0", Outcome.ACCEPTED: "heat-0", Outcome.NEAR: "heat-2", Outcome.REVIEW: "thin"}
+
+
+class Cell(NamedTuple):
+    text: str
+    shade: str
+    meaning: str
+    link: str
+
+
+class Heading(NamedTuple):
+    text: str
+    link: str = ""
+
+
+class Row(NamedTuple):
+    heading: Heading
+    cells: Sequence[Cell | None]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    columns: list[Heading]
+    rows: list[Row]
+    summary: Row | None = None
+
+
+def shade(rate: Rate, steps: Sequence[float] = STEPS) -> str:
+    return "thin" if rate.thin else f"heat-{bisect_left(steps, rate.share)}"
+
+
+def rate_cell(rate: Rate | None, link: str) -> Cell | None:
+    """Thin evidence is shown as the bare count that it is."""
+    if not rate or not rate.chances:
+        return None
+    percent = max(round(100 * rate.share), bool(rate.errors))
+    text = f"{rate.errors}/{rate.chances}" if rate.thin else str(percent)
+    return Cell(text, shade(rate), f"{rate.errors} wrong of {rate.chances}", link)
+
+
+def questions_map(assignment: Assignment) -> Heatmap:
+    """Students by questions. The top row is the share of marked answers that were wrong."""
+    looks = {each.value: (sign(each), _OUTCOME_SHADES.get(each, "heat-4"), each.label) for each in Outcome}
+    outcomes: dict[int, dict[int, str]] = defaultdict(dict)
+    for work_id, question_id, outcome in counted_answers(assignment.works.all()).values_list(
+        "work_id", "question_id", "outcome"
+    ):
+        outcomes[question_id][work_id] = outcome
+    questions = list(assignment.worksheet.counted_questions().filter(pk__in=outcomes))
+    rows = []
+    for work in assignment.works.select_related("student"):
+        address = work.get_absolute_url()
+        cells = [
+            Cell(*looks[outcomes[each.pk][work.pk]], f"{address}#answer-{work.pk}-{each.pk}")
+            if work.pk in outcomes[each.pk]
+            else None
+            for each in questions
+        ]
+        rows.append(Row(Heading(str(work.student), address), cells, _score_note(work)))
+    columns = [Heading(_label(each), reverse("question", args=[assignment.pk, each.number])) for each in questions]
+    totals = [
+        rate_cell(_wrong_rate(outcomes[each.pk].values()), column.link)
+        for each, column in zip(questions, columns, strict=True)
+    ]
+    return Heatmap(columns, rows, Row(Heading("% wrong"), totals))
+
+
+def _label(question: Question) -> str:
+    return f"{question.number}. {question.keys[0]}"
+
+
+def _score_note(work: Work) -> str:
+    if not work.has_score:
+        return "Excused" if work.excused else "Not handed in"
+    return f"{work.points:g} / {work.out_of}{' so far' * work.provisional}"
+
+
+def _wrong_rate(outcomes: Iterable[str]) -> Rate:
+    marked = [each for each in outcomes if each != Outcome.REVIEW]
+    return Rate(sum(each not in (Outcome.RIGHT, Outcome.ACCEPTED) for each in marked), len(marked))
+
+
+def word_cells(word: WordLetters, link: str) -> list[tuple[str, Cell | None]]:
+    """`link` is the handwriting page with the start of a query string, here and below."""
+    link = f"{link}&{urlencode({'word': word.key})}"
+    return [(letter, rate_cell(rate, f"{link}&position={at}")) for at, (letter, rate) in enumerate(word.rates)]
+
+
+def troubling(rates: dict[Topic, Rate]) -> list[Topic]:
+    """The patterns with errors that can be taught, the commonest error first."""
+    topics = (topic for topic, rate in rates.items() if rate.errors and topic.teachable)
+    return sorted(topics, key=lambda topic: (-rates[topic].errors, topic))
+
+
+def patterns_map(rates: dict[int, dict[Topic, Rate]], students: Iterable[Student], link: str) -> Heatmap:
+    totals = pooled(rates.values())
+    topics = troubling(totals)
+
+    def cells(own: dict[Topic, Rate], start: str) -> list[Cell | None]:
+        return [rate_cell(own.get(topic), f"{start}&pattern={topic.id}") for topic in topics]
+
+    rows = [
+        Row(Heading(str(each), each.get_absolute_url()), cells(rates.get(each.pk, {}), f"{link}&student={each.pk}"))
+        for each in students
+    ]
+    columns = [Heading(topic.pattern.name) for topic in topics]
+    return Heatmap(columns, rows, Row(Heading("Whole class"), cells(totals, link)))
+
+
+def confusions_map(found: Confusions, link: str) -> Heatmap:
+    """Cells hold counts, and are shaded by their share of the times that the row's letter was called for."""
+    expected, written = (sorted({pair[side] for pair in found.counts}, key=_alphabetical) for side in (0, 1))
+    rows = [
+        Row(
+            Heading(letter_name(wanted) or "extra"),
+            [swap_cell(found, wanted, given, link) for given in written],
+            str(found.chances[wanted]),
+        )
+        for wanted in expected
+    ]
+    return Heatmap([Heading(letter_name(given) or "none") for given in written], rows)
+
+
+def swap_cell(found: Confusions, expected: str, written: str, link: str) -> Cell | None:
+    if not (rate := found.rate(expected, written)).errors:
+        return None
+    meaning = f"{swap_name(expected, written)}: {rate.errors} of {rate.chances}"
+    address = f"{link}&{urlencode({'expected': expected, 'written': written})}"
+    return Cell(str(rate.errors), shade(rate, LETTER_STEPS), meaning, address)
+
+
+def letter_name(letter: str) -> str:
+    return "space" if letter == " " else letter
+
+
+def swap_name(expected: str, written: str) -> str:
+    wanted, given = f"“{letter_name(expected)}”", f"“{letter_name(written)}”"
+    return f"An extra {given}" if not expected else f"{given} for {wanted}" if written else f"{wanted} left out"
+
+
+def _alphabetical(letter: str) -> tuple[bool, bool, str, str]:
+    return bool(letter), not letter.isalpha(), bare(letter), letter
