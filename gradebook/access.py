@@ -7,7 +7,7 @@ from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from gradebook.models import Answer, Assignment, Change, Page, SchoolClass, Sheet, Student, Work
+from gradebook.models import Answer, Assignment, Change, Page, Practice, SchoolClass, Sheet, Student, Work
 from worksheets.models import Worksheet
 
 M = TypeVar("M", bound=Model)
@@ -16,6 +16,7 @@ PATH_TO_CLASS: dict[type[Model], str] = {
     SchoolClass: "pk",
     Student: "school_class",
     Assignment: "school_class",
+    Practice: "school_class",
     Work: "assignment__school_class",
     Sheet: "work__assignment__school_class",
     Answer: "work__assignment__school_class",

@@ -4,6 +4,7 @@ from gradebook.assigning.models import Assignment, Sheet, Work
 from gradebook.feedback.models import Card, WrongCode
 from gradebook.intake.models import Page, Upload
 from gradebook.marking.models import Answer, Change, Ink
+from gradebook.practice.models import Practice, PracticeSheet
 from gradebook.roster.models import SchoolClass, Student
 
 __all__ = [
@@ -13,6 +14,8 @@ __all__ = [
     "Change",
     "Ink",
     "Page",
+    "Practice",
+    "PracticeSheet",
     "SchoolClass",
     "Sheet",
     "Student",

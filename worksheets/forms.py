@@ -7,7 +7,8 @@ from django.db import transaction
 
 from recognition.reader.rules import Kind, tidy
 from worksheets.keys import check_keys, check_printable
-from worksheets.models import KINDS, MAX_POINTS, MAX_QUESTIONS, Question, Worksheet
+from worksheets.limits import MAX_POINTS, MAX_QUESTIONS
+from worksheets.models import KINDS, Question, Worksheet
 from worksheets.tables import MAX_FILE_BYTES, text_of
 from worksheets.wordlist import Entry, entries_in, split_keys
 
@@ -126,17 +127,19 @@ class BaseQuestionForms(forms.BaseInlineFormSet):
         if not any(self.errors) and not any(each and not each["left_out"] for each in self.cleaned_data):
             raise ValidationError("A worksheet needs at least one question.")
 
-    def store(self) -> None:
+    def store(self, variant: int) -> None:
         """Numbers close up only while no sheet has been printed with them."""
         worksheet: Worksheet = self.instance
-        last = max(worksheet.questions.values_list("number", flat=True))
+        questions = worksheet.questions.filter(variant=variant)
+        last = max(questions.values_list("number", flat=True))
         for question in self.save(commit=False):
             if question.number is None:
                 question.number = last = last + 1
+                question.variant = variant
             question.save()
         if not worksheet.layouts.exists():
-            worksheet.questions.filter(left_out=True, answers=None).delete()
-            for number, question in enumerate(worksheet.questions.all(), 1):
+            questions.filter(left_out=True, answers=None).delete()
+            for number, question in enumerate(questions.all(), 1):
                 question.number = number
                 question.save(update_fields=["number"])
 

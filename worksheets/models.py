@@ -1,6 +1,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
@@ -9,11 +10,6 @@ from django.urls import reverse
 from recognition.pages.layout import Layout
 from recognition.reader.rules import LANGUAGES, Kind, Punctuation, Rules
 from worksheets.paper.content import Content, Item
-
-MAX_QUESTIONS = 100
-MAX_ANSWER_LENGTH = 200
-MAX_ACCEPTED_ANSWERS = 20
-MAX_POINTS = 100
 
 KINDS = {Kind.SPELLING: "Spelling", Kind.VOCABULARY: "Vocabulary", Kind.NUMBER: "Number", Kind.SENTENCE: "Sentence"}
 PUNCTUATION = {
@@ -54,6 +50,11 @@ class Worksheet(models.Model):
     def counted_questions(self) -> "models.QuerySet[Question]":
         return self.questions.filter(left_out=False)
 
+    @cached_property
+    def personal(self) -> bool:
+        """Whether its students have different questions."""
+        return self.questions.filter(variant__gt=0).exists()
+
     def content(self, questions: Iterable["Question"]) -> Content:
         items = [
             Item(each.pk, each.number, Kind(each.kind), each.prompt, tuple(each.keys), each.points)
@@ -66,6 +67,8 @@ class Question(models.Model):
     """Once printed, a question is left out rather than deleted: sheets that carry it are still in children's bags."""
 
     worksheet = models.ForeignKey(Worksheet, models.CASCADE, related_name="questions")
+    # 0 unless students have different questions. Each variant is then numbered from 1, and a student is given one.
+    variant = models.PositiveSmallIntegerField(default=0)
     number = models.PositiveSmallIntegerField()
     kind = models.CharField(
         max_length=10, choices={kind.value: label for kind, label in KINDS.items()}, default=Kind.SPELLING.value

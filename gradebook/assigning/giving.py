@@ -9,8 +9,8 @@ from django.db.models import Avg, Count, F, Q, QuerySet, Sum
 
 from gradebook.assigning.models import Assignment, Sheet, Work, random_code
 from gradebook.roster.models import SchoolClass, Student
-from worksheets.models import PrintedLayout, Worksheet
-from worksheets.paper.content import Copy, Paper, Stamp
+from worksheets.models import PrintedLayout, Question, Worksheet
+from worksheets.paper.content import Content, Copy, Paper, Stamp
 from worksheets.paper.sheets import plan, render_sheets
 
 
@@ -54,15 +54,22 @@ def print_sheets(assignment: Assignment, works: Sequence[Work], paper: Paper) ->
     """Printing again gives the same codes, unless the pages have since been laid out differently."""
     worksheet = assignment.worksheet
     with transaction.atomic():
-        content = worksheet.content(worksheet.counted_questions())
-        layouts = [PrintedLayout.keep(worksheet, number, page) for number, page in enumerate(plan(content, paper), 1)]
-        printed = {(sheet.work_id, sheet.layout_id): sheet for sheet in Sheet.objects.filter(layout__in=layouts)}
+        printed = {(each.work_id, each.layout_id): each for each in Sheet.objects.filter(work__assignment=assignment)}
+        variants: dict[int, tuple[Content, list[PrintedLayout]]] = {}
         copies = []
         for work in works:
+            if work.variant not in variants:
+                variants[work.variant] = _laid_out(worksheet, work.questions(), paper)
+            content, layouts = variants[work.variant]
             sheets = [printed.get((work.pk, layout.pk)) or _new_sheet(work, layout) for layout in layouts]
             stamps = [Stamp(sheet.token, sheet.printed_code) for sheet in sheets]
-            copies.append(Copy(str(work.student), assignment.school_class.name, stamps))
-    return render_sheets(content, paper, copies)
+            copies.append(Copy(str(work.student), assignment.school_class.name, stamps, content.items))
+    return render_sheets(worksheet.content([]), paper, copies)
+
+
+def _laid_out(worksheet: Worksheet, questions: Iterable[Question], paper: Paper) -> tuple[Content, list[PrintedLayout]]:
+    content = worksheet.content(questions)
+    return content, [PrintedLayout.keep(worksheet, n, page) for n, page in enumerate(plan(content, paper), 1)]
 
 
 def _new_sheet(work: Work, layout: PrintedLayout) -> Sheet:

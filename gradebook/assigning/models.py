@@ -44,6 +44,7 @@ class Work(models.Model):
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="works")
     student = models.ForeignKey(Student, models.CASCADE, related_name="works")
+    variant = models.PositiveSmallIntegerField(default=0)  # Which of the worksheet's questions are this student's.
     excused = models.BooleanField(default=False)
     comment = models.TextField(blank=True, default="")  # From the teacher to the student.
 
@@ -64,7 +65,7 @@ class Work(models.Model):
         return reverse("work", args=[self.pk])
 
     def questions(self) -> "models.QuerySet[Question]":
-        return self.assignment.worksheet.counted_questions()
+        return self.assignment.worksheet.counted_questions().filter(variant=self.variant)
 
     @property
     def has_score(self) -> bool:

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
 from gradebook.assigning.giving import print_sheets, with_totals
+from gradebook.marking.queue import waiting
 from gradebook.models import Assignment, Page, Sheet, Work
 from gradebook.responses import pdf
 from worksheets.paper.content import Paper
@@ -17,6 +18,7 @@ def assignment(request: HttpRequest, pk: int) -> HttpResponse:
         "assignment": shown,
         "works": shown.works.select_related("student"),
         "questions": shown.worksheet.counted_questions(),
+        "spot_checks": waiting(shown, letters=False).count(),
         "printed": Sheet.objects.filter(work__assignment=shown).exists(),
         "still_marking": visible(Page, teacher_of(request)).filter(state=Page.State.WAITING).exists(),
     }
@@ -57,4 +59,6 @@ def take_back(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, "Work has been handed in for this, so it is kept.")
         return redirect(given)
     given.delete()
+    if given.worksheet.personal:
+        given.worksheet.delete()
     return redirect(given.school_class)

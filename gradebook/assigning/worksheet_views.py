@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
@@ -22,7 +22,9 @@ from worksheets.paper.content import Paper
 
 def worksheet_list(request: HttpRequest) -> HttpResponse:
     size = Count("questions", filter=Q(questions__left_out=False))
-    worksheets = visible(Worksheet, teacher_of(request)).annotate(size=size).order_by("-pk")
+    worksheets = (
+        visible(Worksheet, teacher_of(request)).exclude(questions__variant__gt=0).annotate(size=size).order_by("-pk")
+    )
     return render(
         request, "worksheets/list.html", {"page": Paginator(worksheets, 50).get_page(request.GET.get("page"))}
     )
@@ -41,11 +43,18 @@ def new_worksheet(request: HttpRequest) -> HttpResponse:
 
 def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     shown = find(request, Worksheet, pk)
+    if shown.personal:
+        return redirect(_only_assignment(request, shown))
     giving = AssignForm(teacher_of(request), request.POST, request.GET)
     if giving.is_valid():
         return _after_giving(shown, giving.give(shown))
     given = with_totals(visible(Assignment, teacher_of(request)).filter(worksheet=shown))
     return render(request, "worksheets/worksheet.html", {"worksheet": shown, "giving": giving, "assignments": given})
+
+
+def _only_assignment(request: HttpRequest, personal: Worksheet) -> Assignment:
+    """A worksheet of each student's own questions is made for one assignment, and can't be given to others."""
+    return get_object_or_404(visible(Assignment, teacher_of(request)), worksheet=personal)
 
 
 def _after_giving(given: Worksheet, assignments: Sequence[Assignment]) -> HttpResponse:
@@ -55,24 +64,32 @@ def _after_giving(given: Worksheet, assignments: Sequence[Assignment]) -> HttpRe
 def edit_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     edited = find(request, Worksheet, pk)
     form = SettingsForm(request.POST or None, instance=edited)
-    questions = QuestionForms(request.POST or None, instance=edited)
+    # Where students have their own questions, one student's are edited at a time.
+    students = list(_only_assignment(request, edited).works.select_related("student")) if edited.personal else []
+    asked = [each.variant for each in students if str(each.variant) == request.GET.get("variant")]
+    variant = next(iter(asked or [each.variant for each in students]), 0)
+    questions = QuestionForms(request.POST or None, instance=edited, queryset=edited.questions.filter(variant=variant))
     works = Work.objects.filter(assignment__worksheet=edited)
     marked = works.filter(handed_in=True).count()
     if form.is_valid() and questions.is_valid():
         with transaction.atomic():
             changed = [each.instance.pk for each in questions.initial_forms if each.has_changed()]
             form.save()
-            questions.store()
+            questions.store(variant)
             remark(works, None if set(form.changed_data) - {"title", "instructions"} else changed)
         messages.success(request, "Saved. The marks now follow this key." if marked else "Saved.")
         return redirect(edited)
     context = {"worksheet": edited, "form": form, "questions": questions, "marked": marked}
-    return render(request, "worksheets/edit.html", context)
+    return render(request, "worksheets/edit.html", context | {"works": students, "variant": variant})
 
 
 @require_POST
 def copy(request: HttpRequest, pk: int) -> HttpResponse:
-    return redirect("edit-worksheet", copy_worksheet(find(request, Worksheet, pk), teacher_of(request)).pk)
+    original = find(request, Worksheet, pk)
+    if original.personal:
+        messages.error(request, "Each student has their own words on this one. Set another retest instead.")
+        return redirect(original)
+    return redirect("edit-worksheet", copy_worksheet(original, teacher_of(request)).pk)
 
 
 @require_POST
@@ -85,7 +102,9 @@ def delete_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("worksheets")
 
 
-def answer_copy(request: HttpRequest, pk: int) -> FileResponse:
+def answer_copy(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     shown = find(request, Worksheet, pk)
+    if shown.personal:
+        return redirect("read-out", _only_assignment(request, shown).pk)
     paper = visible(SchoolClass, teacher_of(request)).values_list("paper", flat=True).first() or Paper.A4
     return pdf(render_answer_copy(shown.content(shown.counted_questions()), Paper(paper)), f"{shown} answers")

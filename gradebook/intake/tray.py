@@ -9,7 +9,8 @@ from gradebook.models import Page, Sheet, Work
 
 def assign(page: Page, sheet: Sheet) -> None:
     """A page whose own paper is known keeps that layout: it may be an older printing than the student's."""
-    own_paper = page.layout and page.layout.worksheet_id == sheet.layout.worksheet_id and page.work_id is None
+    theirs = sheet.layout.worksheet.questions.filter(variant=sheet.work.variant).values_list("pk", flat=True)
+    own_paper = page.layout and page.layout.question_ids <= set(theirs) and page.work_id is None
     _queue(page, work=sheet.work, layout=page.layout if own_paper else sheet.layout, replaces=False)
 
 

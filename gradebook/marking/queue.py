@@ -28,6 +28,7 @@ class Item(TypedDict):
 
 
 class Group(TypedDict):
+    question: int
     number: int
     prompt: str
     keys: list[str]
@@ -44,17 +45,18 @@ def waiting(assignment: Assignment, letters: bool) -> QuerySet[Answer]:
 
 
 def groups(assignment: Assignment, letters: bool) -> list[Group]:
-    alike: dict[tuple[int, str], list[Answer]] = defaultdict(list)
+    alike: dict[tuple[tuple[int, int], str], list[Answer]] = defaultdict(list)
     for answer in waiting(assignment, letters).select_related("question", "work__student").order_by("pk"):
         rules = assignment.worksheet.rules(answer.question.kind)
-        alike[answer.question.number, comparable(answer.text, rules)].append(answer)
+        alike[(answer.question.variant, answer.question.number), comparable(answer.text, rules)].append(answer)
     ordered = sorted(alike.items(), key=lambda group: (group[0][0], -len(group[1]), group[0][1]))
     return [_group(answers) for _, answers in ordered]
 
 
 def _group(answers: list[Answer]) -> Group:
     question = answers[0].question
-    return Group(number=question.number, prompt=question.prompt, keys=question.keys, items=list(map(_item, answers)))
+    items = list(map(_item, answers))
+    return Group(question=question.pk, number=question.number, prompt=question.prompt, keys=question.keys, items=items)
 
 
 def _item(answer: Answer) -> Item:
@@ -63,7 +65,7 @@ def _item(answer: Answer) -> Item:
         version=answer.version,
         student=str(answer.work.student),
         read=answer.text,
-        options=answer.other_readings or ([answer.text] if answer.text and answer.outcome != Outcome.RIGHT else []),
+        options=answer.other_readings,
         crop=reverse("handwriting", args=[answer.pk]) if answer.page_id else "",
         page=reverse("picture", args=[answer.page_id]) if answer.page_id else "",
         box=answer.box,

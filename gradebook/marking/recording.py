@@ -22,7 +22,7 @@ class ReadAnswer(NamedTuple):
 
 def record_marks(work: Work, page: Page, found: Sequence[ReadAnswer], model_id: str) -> None:
     """The caller holds the work's lock. A decision keeps the very handwriting that it was made on."""
-    questions = work.assignment.worksheet.questions.in_bulk()
+    questions = work.assignment.worksheet.questions.filter(variant=work.variant).in_bulk()
     earlier = {answer.question_id: answer for answer in work.answers.all()}
     chance = min(SPOT_CHECKS_AN_ASSIGNMENT / (work.assignment.works.count() * len(questions)), MOST_SPOT_CHECKED)
     answers, inks = [], []
@@ -36,8 +36,9 @@ def record_marks(work: Work, page: Page, found: Sequence[ReadAnswer], model_id: 
         answer.box = [round(edge, 4) for edge in each.box]
         answer.version += 1
         inks.append(Ink(answer=answer, reading=each.reading.to_bytes(), model_id=model_id, doubtful=each.doubtful))
+        answer.spot_check = not answer.decided and random.random() < chance
         settle(answer)
-        answer.spot_check = not answer.decided and answer.outcome != Outcome.REVIEW and random.random() < chance
+        answer.spot_check &= answer.outcome != Outcome.REVIEW
         answers.append(answer)
     for answer in answers:
         if answer.pk:

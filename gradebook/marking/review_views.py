@@ -68,6 +68,6 @@ def _outcome(request: HttpRequest, assignment: Assignment, result: Result) -> Js
             "versions": {change.answer_id: change.answer.version for change in result.changes},
             "problems": result.conflicts,
             "waiting": list(waiting.values_list("pk", flat=True)),
-            "keys": dict(assignment.worksheet.questions.values_list("number", "keys")),
+            "keys": dict(assignment.worksheet.questions.values_list("pk", "keys")),
         }
     )

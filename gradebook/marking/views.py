@@ -1,7 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of
@@ -37,8 +37,8 @@ def question_answers(request: HttpRequest, pk: int, number: int) -> HttpResponse
     answers = with_history(question.answers.filter(work__assignment=assignment).select_related("work__student"))
     context = {
         "assignment": assignment,
-        "questions": questions,
-        "question": question,
+        "questions": {each.number: each for each in counted}.values(),
+        "question": numbered[0],
         "answers": sorted(answers, key=lambda each: (each.outcome == "right", each.outcome, each.letters or "")),
     }
     return render(request, "marking/question.html", context)

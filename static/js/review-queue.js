@@ -80,7 +80,7 @@ export class Queue {
 
   #learn(reply, decided) {
     for (const item of decided.items) item.version = reply.versions[item.id] ?? item.version;
-    for (const group of this.groups) group.keys = reply.keys[group.number] ?? group.keys;
+    for (const group of this.groups) group.keys = reply.keys[group.question] ?? group.keys;
   }
 
   // What a colleague or a new key has settled. The group on screen stays, so that a key press never lands on another.

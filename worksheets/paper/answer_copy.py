@@ -1,5 +1,7 @@
 """The teacher's copy to read aloud from: every question with its answers."""
 
+from collections.abc import Sequence
+
 from worksheets.paper.arranging import prompt_text
 from worksheets.paper.content import Content, Item, Paper
 from worksheets.paper.drawing import Document
@@ -15,18 +17,28 @@ PROMPT = Style(11)
 
 
 def render_answer_copy(content: Content, paper: Paper) -> bytes:
-    document = Document(paper, f"{content.title} (answers)")
+    return render_lists(f"{content.title} (answers)", "Teacher’s copy, with answers", [content], paper)
+
+
+def render_lists(title: str, label: str, contents: Sequence[Content], paper: Paper) -> bytes:
+    """Each list starts a page of its own, under the label."""
+    document = Document(paper, title)
+    for content in contents:
+        _draw_list(document, content, label)
+    return document.finish()
+
+
+def _draw_list(document: Document, content: Content, label: str) -> None:
     page = 1
-    top = _draw_heading(document, content, page)
+    top = _draw_heading(document, content, label, page)
     for item in content.items:
         texts = _texts(item, document.width - 2 * MARGIN - NUMBER_WIDTH - POINTS_WIDTH)
         if top + sum(text.height for text in texts) + 2 * PADDING > document.height - MARGIN:
             document.end_page()
             page += 1
-            top = _draw_heading(document, content, page)
+            top = _draw_heading(document, content, label, page)
         top = _draw_row(document, item, texts, top)
     document.end_page()
-    return document.finish()
 
 
 def _counted(number: int, noun: str) -> str:
@@ -42,13 +54,13 @@ def _texts(item: Item, width: float) -> list[Paragraph]:
     ]
 
 
-def _draw_heading(document: Document, content: Content, page: int) -> float:
+def _draw_heading(document: Document, content: Content, label: str, page: int) -> float:
     width = document.width - 2 * MARGIN
     points = sum(item.points for item in content.items)
     summary = f"{_counted(len(content.items), 'question')} · {_counted(points, 'point')} · page {page}"
     top = MARGIN - 3
     for text in (
-        typeset(f"Teacher’s copy, with answers · {summary}", SMALL, width),
+        typeset(f"{label} · {summary}", SMALL, width),
         fit(content.title, TITLE, width, 18),
         typeset(content.instructions if page == 1 else "", INSTRUCTIONS, width),
     ):

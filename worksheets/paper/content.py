@@ -50,3 +50,5 @@ class Copy:
     name: str
     class_name: str
     stamps: Sequence[Stamp]
+    items: Sequence[Item] = ()
+    """This student's own questions, where they are not the whole worksheet's."""

@@ -1,10 +1,11 @@
 """The worksheet that students write on, and the layout by which it is scanned."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from recognition.pages.layout import DOT_RADIUS, QR_PREFIX, Box, Layout, marker_set
 from worksheets.paper.arranging import Placed, arrange
-from worksheets.paper.content import Content, Copy, Paper, Stamp
+from worksheets.paper.content import Content, Copy, Item, Paper, Stamp
 from worksheets.paper.drawing import Document
 from worksheets.paper.text import Paragraph, Style, fit, typeset
 
@@ -47,21 +48,32 @@ def plan(content: Content, paper: Paper) -> list[Layout]:
 
 
 def render_sheets(content: Content, paper: Paper, copies: Sequence[Copy]) -> bytes:
-    pages = _pages(content, paper)
     document = Document(paper, content.title)
-    for index, page in enumerate(pages):
-        with document.template(f"page{index}"):
-            _draw_heading(document, content, paper, index, len(pages))
-            _draw_questions(document, page)
+    templates: dict[tuple[Item, ...], list[str]] = {}
     for copy in copies:
+        items = tuple(copy.items or content.items)
+        if items not in templates:
+            templates[items] = _store_pages(document, replace(content, items=items), paper, f"set{len(templates)}")
+        pages = templates[items]
         if len(copy.stamps) != len(pages):
             raise ValueError(f"A copy of {len(pages)} pages needs as many stamps, not {len(copy.stamps)}.")
-        for index, stamp in enumerate(copy.stamps):
-            document.use(f"page{index}")
+        for page, stamp in zip(pages, copy.stamps, strict=True):
+            document.use(page)
             _draw_student(document, content, paper, copy)
             _draw_stamp(document, paper, stamp)
             document.end_page()
     return document.finish()
+
+
+def _store_pages(document: Document, content: Content, paper: Paper, prefix: str) -> list[str]:
+    """Draws what all copies of these questions share, and gives each page's name as a template."""
+    pages = _pages(content, paper)
+    names = [f"{prefix}page{index}" for index in range(len(pages))]
+    for index, page in enumerate(pages):
+        with document.template(names[index]):
+            _draw_heading(document, content, paper, index, len(pages))
+            _draw_questions(document, page)
+    return names
 
 
 def _pages(content: Content, paper: Paper) -> list[list[Placed]]:
