@@ -18,11 +18,18 @@ def _picture(name: str) -> Image.Image:
     return picture
 
 
-def crop_response(answer: Answer) -> HttpResponse:
+def crop(answer: Answer) -> bytes | None:
+    """A JPEG, unless the mark was entered with no photo."""
     if answer.page is None or answer.box is None:
-        raise Http404
+        return None
     picture = _picture(answer.page.picture.name)
     left, top, right, bottom = (round(edge * side) for edge, side in zip(answer.box, picture.size * 2, strict=True))
     jpeg = io.BytesIO()
     picture.crop((left, top, right, bottom)).save(jpeg, "JPEG", quality=88)
-    return HttpResponse(jpeg.getvalue(), content_type="image/jpeg")
+    return jpeg.getvalue()
+
+
+def crop_response(answer: Answer) -> HttpResponse:
+    if (jpeg := crop(answer)) is None:
+        raise Http404
+    return HttpResponse(jpeg, content_type="image/jpeg")

@@ -10,6 +10,7 @@ from itertools import groupby
 import uharfbuzz as hb
 import zxingcpp
 from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
@@ -51,6 +52,20 @@ class Document:
     def dot(self, x: float, y: float, radius: float) -> None:
         self._canvas.setFillGray(0)
         self._canvas.circle(*self._point(x, y), radius * mm, stroke=0, fill=1)
+
+    def cut_round(self, box: Box) -> None:
+        """A dashed line for scissors."""
+        self._canvas.saveState()
+        self._canvas.setStrokeGray(0.55)
+        self._canvas.setLineWidth(0.2 * mm)
+        self._canvas.setDash(4, 3)
+        self._canvas.rect(*self._rectangle(box))
+        self._canvas.restoreState()
+
+    def picture(self, jpeg: bytes, box: Box) -> None:
+        """As large as fits the box, against its left side."""
+        image = ImageReader(io.BytesIO(jpeg))
+        self._canvas.drawImage(image, *self._rectangle(box), preserveAspectRatio=True, anchor="w")
 
     def squares(self, rows: Sequence[Sequence[bool]], box: Box) -> None:
         """A grid of black squares, as one path so that no hairlines show between them."""
@@ -95,6 +110,9 @@ class Document:
 
     def _point(self, x: float, y: float) -> tuple[float, float]:
         return x * mm, (self.height - y) * mm
+
+    def _rectangle(self, box: Box) -> tuple[float, float, float, float]:
+        return *self._point(box.left, box.bottom), (box.right - box.left) * mm, (box.bottom - box.top) * mm
 
     def _outlines(self, run: Run, x: float, baseline: float, points: float) -> None:
         """Shaped glyphs often have no character of their own, which ReportLab's fonts need, so they go in as paths."""
