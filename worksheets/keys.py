@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 
 from recognition.reader.rules import Rules, comparable, unreadable
-from worksheets.models import MAX_ACCEPTED_ANSWERS, MAX_ANSWER_LENGTH
+from worksheets.limits import MAX_ACCEPTED_ANSWERS, MAX_ANSWER_LENGTH
 from worksheets.paper.fonts import unprintable
 
 

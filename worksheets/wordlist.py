@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 
 from recognition.reader.rules import Kind, tidy
-from worksheets.models import MAX_POINTS, MAX_QUESTIONS
-from worksheets.tables import Row, cell_at, column_names, counts_up, headed_rows, rows_in, unnumbered
+from worksheets.limits import MAX_POINTS, MAX_QUESTIONS
+from worksheets.tables import Row, Table, cell_at, column_names, counts_up, headed_table, rows_in, unnumbered
 
 GAP = "___"
 COLUMNS = column_names(
@@ -17,6 +17,7 @@ COLUMNS = column_names(
     prompt="prompt question questions sentence examplesentence example clue definition meaning phrase",
     points="points point marks mark score",
     kind="kind type",
+    number="no id number",
 )
 _NUMBER = re.compile(r"[-+]?[\d.,/: ]*\d ?%?")
 _ALTERNATIVE = re.compile(r"\||\s/\s|(?<=[^\W\d]{2})/(?=[^\W\d]{2})")
@@ -38,10 +39,10 @@ class Entry:
 
 def entries_in(text: str, kind: Kind = Kind.SPELLING, from_file: bool = False) -> list[Entry]:
     """Among spellings, numbers and sentences are recognised for what they are."""
-    table = headed_rows(text, COLUMNS, {"answer", "word"})
-    # "answer" and "word" are on real spelling lists. Alone, one is a heading only at the top of a file.
-    if table and (len(table[0]) > 1 or _has_wide_rows(table[1]) or (from_file and _is_above_all(table[1], text))):
-        entries = [_table_entry(row, table[0], kind) for row in table[1]]
+    table = headed_table(text, COLUMNS, {"answer", "word"})
+    if table and _is_really_headed(table, from_file):
+        entries = [_table_entry(row, table.columns, kind) for row in table.rows]
+        entries = [entry for entry in entries if entry.keys or entry.prompt.lower() != "total"]
     else:
         entries = [_entry(line, prompt, answer, kind) for line, prompt, answer in _typed_lines(text, from_file)]
     if not entries:
@@ -55,14 +56,15 @@ def split_keys(answer: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(tidy, _ALTERNATIVE.split(answer)))))
 
 
-def _has_wide_rows(rows: list[Row]) -> bool:
-    return bool(rows) and all(len(row.filled) > 1 for row in rows)
-
-
-def _is_above_all(below: list[Row], text: str) -> bool:
-    """Whether only titles, and no single words, come before the heading."""
-    rows = rows_in(text, "\t")
-    return all(" " in row.filled[0] for row in rows[: max(len(rows) - len(below) - 1, 0)] if row.filled[0].strip(",;"))
+def _is_really_headed(table: Table, from_file: bool) -> bool:
+    """Real spelling lists have "answer" and "key" on them. Alone, one is a heading only if it stands out on top."""
+    if not table.rows or len(table.columns) > 1:
+        return len(table.columns) > 1 and (from_file or bool(table.rows))
+    [place] = table.columns.values()
+    cell, below = table.header.cells[place], cell_at(table.rows[0], place)
+    on_top = all(len(row.filled) == 1 and " " in unnumbered(row.filled[0]) for row in table.above)
+    stands_out = cell[0].isupper() != below[:1].isupper() or cell[-1] in "sS:" or " " in cell
+    return on_top and cell == unnumbered(cell) and (stands_out or (from_file and cell.lower() == "word"))
 
 
 def _table_entry(row: Row, columns: dict[str, int], kind: Kind) -> Entry:
@@ -77,7 +79,7 @@ def _table_entry(row: Row, columns: dict[str, int], kind: Kind) -> Entry:
 
 
 def _typed_lines(text: str, from_file: bool) -> list[tuple[int, str, str]]:
-    rows = _unheaded_rows(text, from_file)
+    rows = _unheaded_table(text, from_file)
     if len(rows) > 1 and len(rows[0].filled) == 1 and _is_title(rows[0].filled[0], rows[1:]):
         rows = rows[1:]
     if len(rows) > 1 and all(len(row.filled) > 1 for row in rows) and counts_up(row.filled[0] for row in rows):
@@ -89,7 +91,7 @@ def _typed_lines(text: str, from_file: bool) -> list[tuple[int, str, str]]:
     return [(row.line, *_prompt_and_answer(row)) for row in rows]
 
 
-def _unheaded_rows(text: str, from_file: bool) -> list[Row]:
+def _unheaded_table(text: str, from_file: bool) -> list[Row]:
     """Commas and semicolons part columns only as a program writes them: in a file, with no space after."""
     if "\t" in text:
         return rows_in(text, "\t")

@@ -1,5 +1,6 @@
 """The page as if scanned: upright, flat and evenly lit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -33,10 +34,19 @@ def as_jpeg(picture: np.ndarray) -> bytes:
 
 
 def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:
-    width, height = round(layout.width * SCALE), round(layout.height * SCALE)
+    size = round(layout.width * SCALE), round(layout.height * SCALE)
+    picture, hidden = flattened(photo, size, lambda points: fit.in_photo(points / SCALE))
+    return FlatPage(layout, picture, hidden, fit.dots_found)
+
+
+def flattened(
+    photo: np.ndarray, size: tuple[int, int], in_photo: Callable[[np.ndarray], np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """An evenly lit picture, given where its points are in the photo, and its coarse cells that show no paper."""
+    width, height = size
     # The mesh has a spare cell on every side, because enlarging a grid holds its outermost values still.
-    xs, ys = ((np.arange(-1, side // MESH + 2) + 0.5) * MESH / SCALE for side in (width, height))
-    mesh = fit.in_photo(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs), 2)
+    xs, ys = ((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size)
+    mesh = in_photo(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs), 2)
     detail = float(np.linalg.norm(np.diff(mesh, axis=0), axis=-1).mean()) / MESH
     if detail > 1.4:  # Sampling alone would skip over thin strokes.
         photo = cv2.GaussianBlur(photo, (0, 0), 0.4 * detail)
@@ -54,7 +64,7 @@ def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:
     # One tint for the whole page and a limit on brightening leave a thumb looking like a thumb.
     light = np.maximum(cv2.blur(green, (3, 3)), 0.4)[..., None] * colour
     evened = cv2.divide(picture, cv2.resize(cv2.convertScaleAbs(light), (width, height)), scale=WHITE)
-    return FlatPage(layout, evened, outside | covered, fit.dots_found)
+    return evened, outside | covered
 
 
 def _paper(picture: np.ndarray) -> np.ndarray:

@@ -19,9 +19,13 @@ FRINGE = 1.6
 
 
 @dataclass(frozen=True)
-class Ink:
+class Marks:
     darkness: np.ndarray
     faintest: int  # The least darkness that stands clear of this page's noise.
+
+
+@dataclass(frozen=True)
+class Ink(Marks):
     fringe: np.ndarray  # Beside print, where what is found may be only its blurred edge.
     line_strengths: list[np.ndarray]  # How dark each rule was, column by column.
     usual_line: float
@@ -29,10 +33,8 @@ class Ink:
 
 
 def find_ink(page: FlatPage) -> Ink:
-    darkness = _darkness(page.picture)
-    middle, high = np.percentile(darkness[::7, ::7], (50, 75))
-    darkness = cv2.subtract(darkness, np.full_like(darkness, middle))
-    faintest = max(FAINTEST, round(6 * (high - middle)))
+    marks = above_noise(darkness_of(page.picture))
+    darkness, faintest = marks.darkness, marks.faintest
 
     fringe = np.zeros(darkness.shape, bool)
     blurs, strengths = [], []
@@ -50,7 +52,19 @@ def find_ink(page: FlatPage) -> Ink:
     return Ink(_without_folds(darkness), faintest, fringe, strengths, usual_line, blurs)
 
 
-def _darkness(picture: np.ndarray) -> np.ndarray:
+def above_noise(darkness: np.ndarray) -> Marks:
+    middle, high = np.percentile(darkness[::7, ::7], (50, 75))
+    return Marks(cv2.subtract(darkness, np.full_like(darkness, middle)), max(FAINTEST, round(6 * (high - middle))))
+
+
+def mended(darkness: np.ndarray, span: int) -> np.ndarray:
+    """With strokes joined up where a level line, under `span` pixels thick, has been taken out of them."""
+    slants = np.ones((span, 1), np.uint8), np.eye(span, dtype=np.uint8), np.eye(span, dtype=np.uint8)[::-1]
+    return np.max([cv2.morphologyEx(darkness, cv2.MORPH_CLOSE, slant) for slant in slants], axis=0)
+
+
+def darkness_of(picture: np.ndarray) -> np.ndarray:
+    """Everything on an evenly lit page, written or printed."""
     # Orange or yellow pen is pale in grey, but dark in one channel.
     red, green, blue = cv2.split(picture)
     gray = cv2.addWeighted(cv2.min(cv2.min(red, green), blue), 0.5, green, 0.5, 0)
@@ -85,9 +99,7 @@ def _erase_rule(darkness: np.ndarray, rule: Rule, faintest: int) -> np.ndarray:
     before = band.copy()
     band[:] = np.minimum(3 * (before - line - 2), (before - usual) / (1.01 - usual / 255)).clip(0, 255)
     span = int((line > 0.3 * line.max()).sum()) + 1 | 1
-    slants = np.ones((span, 1), np.uint8), np.eye(span, dtype=np.uint8), np.eye(span, dtype=np.uint8)[::-1]
-    bridged = np.max([cv2.morphologyEx(strip, cv2.MORPH_CLOSE, slant) for slant in slants], axis=0)
-    band[:] = np.minimum(bridged[BAND:-BAND], before)
+    band[:] = np.minimum(mended(strip, span)[BAND:-BAND], before)
     return strength
 
 

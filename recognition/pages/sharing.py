@@ -40,8 +40,8 @@ def share_out(ink: Ink, layout: Layout) -> list[Share]:
     count = len(layout.rules) + 1
     room, body = rooms.ravel()[at], bodies.ravel()[at]
     words = _labels(cv2.dilate(marked, np.ones(JOIN, np.uint8)), at)
-    word_owner, word_is_split = _owners(words, room, body, count)
-    stroke_owner, stroke_is_split = _owners(strokes, room, body, count)
+    word_owner, word_is_split = owners(words, room, body, count)
+    stroke_owner, stroke_is_split = owners(strokes, room, body, count)
     owner = np.where(word_is_split, np.where(stroke_is_split, room, stroke_owner), word_owner)
 
     ys, xs = np.divmod(at, marked.shape[1])
@@ -59,7 +59,7 @@ def _labels(marked: np.ndarray, at: np.ndarray) -> np.ndarray:
     return cv2.connectedComponents(marked)[1].ravel()[at]
 
 
-def _owners(pieces: np.ndarray, room: np.ndarray, body: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def owners(pieces: np.ndarray, room: np.ndarray, body: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each pixel, the line that has most of its piece, and whether another line has a real claim to the piece."""
     shape = int(pieces.max(initial=0)) + 1, count
     in_room, in_body = (

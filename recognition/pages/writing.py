@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from recognition.pages.flat import SCALE
-from recognition.pages.ink import Ink
+from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
 from recognition.pages.sharing import Share
 
@@ -29,7 +29,7 @@ class Writing:
     unclear: bool
 
 
-def clean(ink: Ink, share: Share) -> Writing | None:
+def clean(ink: Marks, share: Share) -> Writing | None:
     if len(share.xs) < LEAST_INK:
         return None
     top, left = share.ys.min() - MARGIN, share.xs.min() - MARGIN

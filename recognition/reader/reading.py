@@ -21,6 +21,14 @@ _HEADER = struct.Struct("<BI")  # The format's version, and the number of frames
 _VERSION = 1
 
 
+def worth_keeping(log_probs: NDArray[np.float32]) -> NDArray[np.bool_]:
+    cut = np.sort(log_probs, axis=1)[:, -min(_MOST_A_FRAME, log_probs.shape[1])]
+    kept = log_probs >= np.maximum(cut, math.log(FAINTEST))[:, None]
+    empty = (kept.sum(axis=1) == 1) & kept[:, 0]
+    kept[np.flatnonzero(empty[1:] & empty[:-1]) + 1] = False  # One empty frame says as much as a run of them.
+    return kept
+
+
 @dataclass(frozen=True)
 class Reading:
     """The likeliest few characters of each frame, left to right. A crop with no ink has no frames."""
@@ -32,12 +40,8 @@ class Reading:
     @classmethod
     def from_log_probs(cls, log_probs: NDArray[np.float32], alphabet: str) -> Self:
         """From the network's (frames, 1 + len(alphabet)) output, whose first column is the blank."""
-        cut = np.sort(log_probs, axis=1)[:, -min(_MOST_A_FRAME, log_probs.shape[1])]
-        kept = log_probs >= np.maximum(cut, math.log(FAINTEST))[:, None]
+        kept = worth_keeping(log_probs)
         sizes = kept.sum(axis=1, dtype=np.uint8)
-        empty = (sizes == 1) & kept[:, 0]
-        repeated = np.flatnonzero(empty[1:] & empty[:-1]) + 1  # One empty frame says as much as a run of them.
-        kept[repeated], sizes[repeated] = False, 0
         codes = np.frombuffer((NOTHING + alphabet).encode("utf-32-le"), "<u4")[kept.nonzero()[1]]
         costs = np.rint(log_probs[kept] * -_STEPS_A_NAT).astype(np.uint8)
         return cls(sizes[sizes > 0].tobytes(), codes.tobytes().decode("utf-32-le"), costs.tobytes())
@@ -51,6 +55,11 @@ class Reading:
             " ".join(line.chars for line in lines),
             b"\x00".join(line.costs for line in lines),
         )
+
+    def part(self, start: int, stop: int) -> Self:
+        """These frames alone."""
+        entries = slice(sum(self.sizes[:start]), sum(self.sizes[:stop]))
+        return type(self)(self.sizes[start:stop], self.chars[entries], self.costs[entries])
 
     def frames(self) -> Iterator[Iterator[tuple[str, float]]]:
         """Each frame's characters with their probabilities. Use up one frame before taking the next."""

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recognition.reader.modelfile import SHIPPED, UnusableModel, export_of, model_info
-from recognition.reader.reading import Reading
-from recognition.reader.strips import Gray, Strip, find_ink, to_strip
+from recognition.reader.reading import Reading, worth_keeping
+from recognition.reader.strips import Gray, Strip, across, find_ink, to_strip
 
 # ONNX Runtime reports to its maker unless this is set before it starts, and Penmark makes no outside request.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -90,12 +90,23 @@ class Reader:
 
     def read(self, crops: Sequence[Gray]) -> list[Reading]:
         """One reading for each crop of a word or a line, whatever else is read with it."""
-        inks = (find_ink(crop) for crop in crops)
-        strips = {index: to_strip(ink, self._info.height) for index, ink in enumerate(inks) if ink is not None}
         readings = [Reading()] * len(crops)
-        for index, log_probs in zip(strips, self._engine.run(list(strips.values())), strict=True):
+        for index, _, log_probs in self._run(crops):
             readings[index] = Reading.from_log_probs(log_probs, self._info.alphabet)
         return readings
+
+    def read_placed(self, crops: Sequence[Gray]) -> list[tuple[Reading, list[float]]]:
+        """Each reading with the place of each of its frames, from 0 where the ink starts to 1 where it ends."""
+        placed: list[tuple[Reading, list[float]]] = [(Reading(), [])] * len(crops)
+        for index, ink, log_probs in self._run(crops):
+            places = across(ink, self._info.height, np.flatnonzero(worth_keeping(log_probs).any(axis=1)))
+            placed[index] = Reading.from_log_probs(log_probs, self._info.alphabet), places.tolist()
+        return placed
+
+    def _run(self, crops: Sequence[Gray]) -> Iterable[tuple[int, Strip, LogProbs]]:
+        inks = {index: ink for index, ink in enumerate(map(find_ink, crops)) if ink is not None}
+        strips = [to_strip(ink, self._info.height) for ink in inks.values()]
+        return zip(inks, inks.values(), self._engine.run(strips), strict=True)
 
 
 def load_reader(threads: int | None = None) -> Reader:

@@ -10,6 +10,7 @@ Strip = NDArray[np.float32]  # Ink from 0 (paper) to 1 (the darkest stroke), at 
 _ABOVE, _BESIDE = 4, 8  # Margins around the writing.
 _WIDTH_STEP = 32
 _WIDEST = 2048
+_FRAME = 4  # Columns.
 _GRAIN = 0.06  # Paper is this uneven by itself.
 _FAINTEST_PEN = 0.15
 _STROKE = 0.3
@@ -40,10 +41,18 @@ def _only_grain(ink: Strip) -> bool:
 
 def to_strip(ink: Strip, height: int, stretch: float = 1.0) -> Strip:
     """Scales and pads the ink. The padding depends on nothing else, so that a batch cannot change a reading."""
-    tall = height - 2 * _ABOVE
-    scale = tall / ink.shape[0]
-    wide = min(max(round(ink.shape[1] * scale * stretch), 1), _WIDEST)
+    tall, wide = _scaled(ink, height, stretch)
     strip = np.zeros((height, -(-(wide + 2 * _BESIDE) // _WIDTH_STEP) * _WIDTH_STEP), np.float32)
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    method = cv2.INTER_AREA if tall < ink.shape[0] else cv2.INTER_LINEAR
     strip[_ABOVE:-_ABOVE, _BESIDE : _BESIDE + wide] = cv2.resize(ink, (wide, tall), interpolation=method)
     return strip
+
+
+def across(ink: Strip, height: int, frames: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Where these frames of its strip fall on the ink, from 0 at its left end to 1 at its right."""
+    return (((frames + 0.5) * _FRAME - _BESIDE) / _scaled(ink, height)[1]).clip(0, 1)
+
+
+def _scaled(ink: Strip, height: int, stretch: float = 1.0) -> tuple[int, int]:
+    tall = height - 2 * _ABOVE
+    return tall, min(max(round(ink.shape[1] * (tall / ink.shape[0]) * stretch), 1), _WIDEST)
