@@ -5,7 +5,7 @@ from django.conf import settings
 
 app = Celery("penmark", include=["gradebook.intake.tasks"])
 app.conf.update(
-    broker_url=settings.REDIS_URL or "memory://",
+    broker_url=settings.REDIS_URL or "memory://localhost/",
     broker_transport_options=(
         {"socket_connect_timeout": 1, "max_retries": 0} if settings.REDIS_URL else {"polling_interval": 0.05}
     ),

@@ -1,5 +1,8 @@
+from django.conf import settings
 from django.urls import include, path
 
-STEPS = ["accounts", "roster", "assigning", "intake", "marking", "insights"]
+STEPS = ["accounts", "roster", "assigning", "intake", "marking", "insights", "feedback"]
 
 urlpatterns = [path("", include(f"gradebook.{step}.urls")) for step in STEPS]
+if settings.PENMARK_DEMO:
+    urlpatterns.append(path("", include("gradebook.demo.urls")))
