@@ -32,6 +32,13 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
+class Table(NamedTuple):
+    columns: dict[str, int]
+    above: list[Row]
+    header: Row
+    rows: list[Row]
+
+
 def text_of(file: File) -> str:
     """A workbook becomes the text that copying its cells would give."""
     if file.size > MAX_FILE_BYTES:
@@ -73,21 +80,21 @@ def rows_in(text: str, separator: str) -> list[Row]:
         raise ValidationError(f"Line {reader.line_num} can't be read as part of a table: {error}.") from error
     if len(rows) > MAX_LINES:
         raise ValidationError(f"This has more than {MAX_LINES:,} lines.")
-    return [row for row in rows if row.filled and not row.cells[0].startswith(("sep=", "# "))]
+    return [row for row in rows if row.filled and not row.cells[0].startswith(("sep=", "# ", "```"))]
 
 
-def headed_rows(text: str, headings: dict[str, str], needed: set[str]) -> tuple[dict[str, int], list[Row]] | None:
-    """Each known column's place and the rows below, if a row near the top names one of the `needed` columns."""
-    best: tuple[dict[str, int], list[Row]] | None = None
-    best_fit = (0, 0)
+def headed_table(text: str, headings: dict[str, str], needed: set[str]) -> Table | None:
+    """The table, if a row near the top names one of the `needed` columns. The separator is the one that fits best."""
+    tables = []
     for separator in SEPARATORS:
         rows = rows_in(text, separator)
         for at, row in enumerate(rows[:10]):
             known = [(headings.get(heading(cell)), place) for place, cell in enumerate(row.cells)]
             columns = {column: place for column, place in reversed(known) if column}
-            if needed & set(columns) and (fit := (len(columns), len(row.cells))) > best_fit:
-                best, best_fit = (columns, [below for below in rows[at + 1 :] if below.cells != row.cells]), fit
-    return best
+            if needed & set(columns):
+                below = [each for each in rows[at:] if each.cells != row.cells]
+                tables.append(Table(columns, rows[:at], row, below))
+    return max(tables, key=lambda table: (len(table.columns), len(table.header.cells)), default=None)
 
 
 def heading(cell: str) -> str:

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from gradebook.roster.models import MAX_NAME_LENGTH, MAX_STUDENTS
 from worksheets.keys import check_printable
-from worksheets.tables import Row, cell_at, column_names, headed_rows, rows_in, unnumbered
+from worksheets.tables import Row, cell_at, column_names, headed_table, rows_in, unnumbered
 
 COLUMNS = column_names(
     name="name names fullname student students studentname studentsname pupil pupils pupilname child childname "
@@ -22,8 +22,8 @@ _TOTAL = re.compile(r"total\b", re.IGNORECASE)
 
 
 def names_in(text: str) -> list[str]:
-    if table := headed_rows(text, COLUMNS, {"name", "first", "last"}):
-        named = [(row.line, _headed_name(row, table[0])) for row in table[1]]
+    if table := headed_table(text, COLUMNS, {"name", "first", "last"}):
+        named = [(row.line, _headed_name(row, table.columns)) for row in table.rows]
     else:
         named = _unheaded_names(text)
     named = [(line, name) for line, name in named if name and not _TOTAL.match(name)]
