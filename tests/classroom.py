@@ -3,6 +3,7 @@
 from datetime import date
 from uuid import uuid4
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.test import Client
@@ -32,26 +33,26 @@ def signed_in(teacher):
     return client
 
 
-def make_class(teacher, names=("Ada", "Ben", "Cy"), name="Year 3", **settings):
-    school_class = SchoolClass.objects.create(name=name, **settings)
+def make_class(teacher, names=("Ada", "Ben", "Cy"), name="Year 3", **options):
+    school_class = SchoolClass.objects.create(name=name, **options)
     school_class.teachers.add(teacher)
     enrol(school_class, names)
     return school_class
 
 
-def worksheet_data(words, **settings):
+def worksheet_data(words, **options):
     defaults = {"title": "Spellings", "kind": "spelling", "language": "en", "punctuation": "in-words"}
-    return defaults | {"accents_count": True, "words": words} | settings
+    return defaults | {"accents_count": True, "words": words} | options
 
 
-def make_worksheet(teacher, words="knee\nrabbit\nfriend", **settings):
-    form = NewWorksheetForm(worksheet_data(words, **settings), instance=Worksheet(owner=teacher))
+def make_worksheet(teacher, words="knee\nrabbit\nfriend", **options):
+    form = NewWorksheetForm(worksheet_data(words, **options), instance=Worksheet(owner=teacher))
     assert form.is_valid(), form.errors
     return form.create()
 
 
-def give(school_class, words="knee\nrabbit\nfriend", day=DAY, **settings):
-    worksheet = make_worksheet(school_class.teachers.first(), words, **settings)
+def give(school_class, words="knee\nrabbit\nfriend", day=DAY, **options):
+    worksheet = make_worksheet(school_class.teachers.first(), words, **options)
     return assign(worksheet, school_class, school_class.current_students(), day)
 
 
@@ -97,3 +98,8 @@ def answers_of(work):
 
 def teacher_of(work):
     return work.assignment.school_class.teachers.first()
+
+
+def sign_in_browser(page, live_server, teacher):
+    cookie = signed_in(teacher).cookies[settings.SESSION_COOKIE_NAME]
+    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": live_server.url}])

@@ -53,8 +53,8 @@ def _judge_ink(answer: Answer, rules: Rules) -> Judgement:
     if answer.ink.doubtful or len(judgement.text) > MAX_LETTERS:
         judgement = replace(judgement, verdict=Verdict.REVIEW, sure=False)
     answer.read_text, answer.confidence, answer.verdict = judgement.text, judgement.confidence, judgement.verdict
-    clear = judgement.verdict in (Verdict.RIGHT, Verdict.BLANK) or judgement.sure
-    answer.other_readings = [] if clear else alternatives(reading, answer.question.keys, rules)
+    may_be_asked = answer.spot_check or not (judgement.sure or judgement.verdict == Verdict.RIGHT)
+    answer.other_readings = alternatives(reading, answer.question.keys, rules) if may_be_asked else []
     return judgement
 
 

@@ -1,0 +1,102 @@
+"""A real Penmark in processes of its own, and a teacher who uses it over HTTP."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import requests
+
+PASSWORD = "chalk-and-talk"
+
+
+@contextmanager
+def penmark(*arguments: str, data: Path, env: Mapping[str, str] = {}) -> Iterator[subprocess.Popen[str]]:
+    ours = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    ours |= {"PENMARK_DATA": str(data), "DATABASE_URL": "", "REDIS_URL": "", **env}
+    command = [sys.executable, "-m", "penmark", *arguments]
+    with subprocess.Popen(command, env=ours, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def printed(process: subprocess.Popen[str], pattern: str) -> str:
+    """Waits for the process to print something that matches."""
+    for line in process.stdout or ():
+        if found := re.search(pattern, line):
+            return found[0]
+    raise RuntimeError(f"Penmark stopped before printing {pattern}.")
+
+
+def setup_link(server: subprocess.Popen[str]) -> str:
+    return printed(server, r"http\S+/setup/\S+")
+
+
+def worker_of(process: subprocess.Popen[str]) -> psutil.Process:
+    for _ in range(300):
+        for child in psutil.Process(process.pid).children():
+            if child.status() != psutil.STATUS_ZOMBIE and "penmark.marker" in child.cmdline():
+                return child
+        time.sleep(0.1)
+    raise TimeoutError("No worker started.")
+
+
+class Teacher:
+    def __init__(self, link: str) -> None:
+        """Creates the admin account."""
+        self.site, path = link.split("/setup/")
+        self.session = requests.Session()
+        self.session.trust_env = False
+        self.get(f"/setup/{path}")
+        self.post(f"/setup/{path}", {"username": "teacher", "password1": PASSWORD, "password2": PASSWORD})
+
+    def get(self, path: str) -> requests.Response:
+        response = self.session.get(self.site + path, timeout=60)
+        response.raise_for_status()
+        return response
+
+    def post(self, path: str, fields: Mapping[str, str]) -> str:
+        """The path of the page that follows."""
+        response = self.session.post(self.site + path, fields, headers=self._csrf(), timeout=60)
+        response.raise_for_status()
+        return response.url.removeprefix(self.site)
+
+    def set_test(self, names: Sequence[str], words: Sequence[str]) -> str:
+        """Makes a class and gives it a worksheet. The path of the assignment's page."""
+        rows = {
+            f"form-{at}-{key}": value for at, name in enumerate(names) for key, value in (("name", name), ("add", "on"))
+        }
+        counts = dict.fromkeys(["form-TOTAL_FORMS", "form-INITIAL_FORMS"], str(len(names)))
+        details = {"name": "Year 4", "variety": "british", "paper": "a4", "confirmed": ""}
+        school_class = self.post("/classes/new/", details | counts | rows).split("/")[-2]
+        worksheet = {"title": "Spellings", "kind": "spelling", "language": "en", "punctuation": "ignored"}
+        giving = {"classes": school_class, "date": time.strftime("%Y-%m-%d"), "accents_count": "on"}
+        return self.post("/worksheets/new/", worksheet | giving | {"words": "\n".join(words)})
+
+    def new_batch(self) -> str:
+        return self.get("/upload/").url.removeprefix(self.site)
+
+    def send(self, batch: str, name: str, data: bytes) -> None:
+        headers = self._csrf() | {"Accept": "text/plain"}
+        self.session.post(
+            self.site + batch, files={"files": (name, data)}, headers=headers, timeout=60
+        ).raise_for_status()
+
+    def wait_for(self, batch: str, every: float = 0.2, seconds: float = 120) -> str:
+        """The progress panel, once no page is waiting."""
+        deadline = time.monotonic() + seconds
+        while "<progress" in (panel := self.get(f"{batch}progress/").text):
+            if time.monotonic() > deadline:
+                raise TimeoutError(panel)
+            time.sleep(every)
+        return panel
+
+    def _csrf(self) -> dict[str, str]:
+        return {"X-CSRFToken": self.session.cookies["csrftoken"] or ""}

@@ -1,0 +1,79 @@
+import pytest
+from playwright.sync_api import expect
+
+from gradebook.marking import recording
+from gradebook.marking.marks import remark
+from gradebook.models import Ink
+from tests.classroom import answers_of, give, hand_in, make_class, sign_in_browser
+
+WRITTEN = {
+    "Ada": ["nee", "rabbit", "frend"],
+    "Ben": ["nee", "rabbit", "friend"],
+    "Cy": ["nee", "rabbit", "friend"],
+    "Dee": ["knee", "rabit", "friend"],
+}
+
+
+@pytest.fixture
+def doubted(transactional_db, teacher, page, live_server, monkeypatch):
+    """Every answer needs a look, and the browser is at the start of the queue."""
+    monkeypatch.setattr(recording, "MOST_SPOT_CHECKED", 0)
+    assignment = give(make_class(teacher, WRITTEN))
+    for work in assignment.works.all():
+        hand_in(work, WRITTEN[work.student.name])
+    Ink.objects.update(doubtful=True)
+    remark(assignment.works.all())
+    sign_in_browser(page, live_server, teacher)
+    page.goto(f"{live_server.url}/assignments/{assignment.pk}/review/")
+    return assignment
+
+
+def shows(page, key, students):
+    expect(page.locator("#keys")).to_have_text(key)
+    expect(page.locator("#crops li")).to_have_text(students)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def marks(assignment):
+    return {work.student.name: [(a.outcome, a.letters) for a in answers_of(work)] for work in assignment.works.all()}
+
+
+def test_a_class_is_reviewed_by_keyboard_alone(doubted, page):
+    shows(page, "knee", ["Ada", "Ben", "Cy"])
+    press(page, "ArrowRight", "ArrowRight", "p")
+    expect(page.get_by_role("dialog")).to_contain_text("Ben")
+    press(page, "p", "Space")
+    shows(page, "knee", ["Ada", "Cy"])
+    press(page, "1")
+    shows(page, "knee", ["Ben"])
+    press(page, "t", "w", "e", "e", "Enter")
+    shows(page, "knee", ["Dee"])
+    press(page, "w", "u")
+    shows(page, "knee", ["Dee"])
+    press(page, "r")
+    shows(page, "rabbit", ["Ada", "Ben", "Cy"])
+    press(page, "r", "a")
+    shows(page, "friend", ["Ben", "Cy", "Dee"])
+    press(page, "s", "i", "r")
+    expect(page.get_by_role("heading", name="All checked")).to_be_visible()
+    assert marks(doubted) == {
+        "Ada": [("wrong", "nee"), ("right", "rabbit"), ("illegible", None)],
+        "Ben": [("wrong", "wee"), ("right", "rabbit"), ("right", "friend")],
+        "Cy": [("wrong", "nee"), ("right", "rabbit"), ("right", "friend")],
+        "Dee": [("right", "knee"), ("accepted", None), ("right", "friend")],
+    }
+    expect(page.get_by_role("link", name="See the scores")).to_be_focused()
+
+
+def test_a_decision_that_could_not_be_saved_comes_back(doubted, page):
+    page.route("**/settle/", lambda route: route.abort())
+    page.get_by_role("button", name="Right").click()
+    expect(page.locator("#problems")).to_contain_text("That was not saved")
+    shows(page, "knee", ["Ada", "Ben", "Cy"])
+    page.unroute("**/settle/")
+    press(page, "e", "Enter")
+    shows(page, "knee / nee", ["Dee"])
