@@ -46,15 +46,15 @@ def fill(
     for area in layout.answers:
         if area.question not in inks:
             continue
-        cover = _cover(inks[area.question])
+        cover = cover_of(inks[area.question])
         room = (area.rules[0].right - area.rules[0].left - 6) * (1 + 0.8 * (len(area.rules) - 1))
         mm = min(size * rng.uniform(0.93, 1.07) / X_HEIGHT, room / cover.shape[1], 14 / cover.shape[0])
-        baseline = _baseline(cover)
+        baseline = baseline_of(cover)
         for rule, piece in zip(area.rules, _wrapped(cover, area.rules, mm), strict=False):
             x = rule.left + rng.uniform(1, 5)
             y = rule.y - 0.3 + rng.normal(0, stray) - baseline * mm
             slope = rng.normal(0, stray) / max(piece.shape[1] * mm, 25)
-            _write(page, piece, round(x * per_mm), round(y * per_mm), mm * per_mm, slope, absorbed)
+            write_on(page, piece, round(x * per_mm), round(y * per_mm), mm * per_mm, slope, absorbed)
     return page
 
 
@@ -84,13 +84,13 @@ def photograph(page: np.ndarray, rng: np.random.Generator, megapixels: float = 1
     return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
 
 
-def _cover(ink: np.ndarray) -> np.ndarray:
+def cover_of(ink: np.ndarray) -> np.ndarray:
     """How fully the pen covers each pixel, from 0 to 1."""
     paper = float(np.percentile(ink, 60)) * 0.97
     return np.clip((paper - ink.astype(np.float32)) / max(paper - float(np.percentile(ink, 1)), 60), 0, 1)
 
 
-def _baseline(cover: np.ndarray) -> int:
+def baseline_of(cover: np.ndarray) -> int:
     rows = cover.sum(axis=1)
     return int(np.flatnonzero(rows >= 0.45 * rows.max())[-1])
 
@@ -108,7 +108,7 @@ def _wrapped(cover: np.ndarray, rules: tuple[Rule, ...], mm: float) -> list[np.n
     return [*pieces, cover]
 
 
-def _write(page: np.ndarray, cover: np.ndarray, x: int, y: int, zoom: float, slope: float, ink: np.ndarray) -> None:
+def write_on(page: np.ndarray, cover: np.ndarray, x: int, y: int, zoom: float, slope: float, ink: np.ndarray) -> None:
     cover = cv2.resize(cover, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
     spare = int(abs(slope) * cover.shape[1]) + 1
     patch = page[y - spare : y + cover.shape[0] + spare, x : x + cover.shape[1]]

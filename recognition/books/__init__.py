@@ -1,0 +1,1 @@
+"""Exercise books and plain paper: pages that Penmark did not print."""

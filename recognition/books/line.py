@@ -1,0 +1,111 @@
+"""A line of writing as it is stored: enough to match it to any worksheet with no image and no model."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self, TypedDict
+
+from recognition.pages.layout import Box
+from recognition.reader.reading import CROSSED_OUT, NOTHING, Reading
+
+VERSION = 1
+
+
+class StoredLine(TypedDict):
+    version: int
+    box: list[float]
+    reading: str
+    number: int | None
+    doubtful: bool
+    column: int
+    places: list[float]
+    blots: list[list[float]]
+
+
+class Letter(NamedTuple):
+    char: str
+    frame: int
+
+
+@dataclass(frozen=True)
+class Line:
+    """Positions are fractions of the picture. A number with nothing after it is a line whose reading is empty."""
+
+    box: Box
+    reading: Reading  # Without the question's number.
+    number: int | None = None
+    doubtful: bool = False
+    column: int = 0
+    places: tuple[float, ...] = ()  # How far across each frame of the reading is.
+    blots: tuple[Box, ...] = ()  # The runs of ink, left to right.
+
+    @cached_property
+    def letters(self) -> list[Letter]:
+        return letters_in(self.reading)
+
+    @cached_property
+    def text(self) -> str:
+        """Roughly what is written: good for finding a line, not for marking it."""
+        return " ".join("".join(letter.char for letter in self.letters).replace(CROSSED_OUT, " ").split())
+
+    @property
+    def middle(self) -> float:
+        return (self.box.top + self.box.bottom) / 2
+
+    def box_of(self, start: int, stop: int) -> Box:
+        """Around the ink of these frames."""
+        left, right = self.places[start], self.places[stop - 1]
+        inside = [blot for blot in self.blots if left <= (blot.left + blot.right) / 2 <= right]
+        crossing = [blot for blot in self.blots if blot.left < right and left < blot.right]
+        box = around(inside or crossing or [self.box])
+        slack = (self.box.bottom - self.box.top) / 2
+        return Box(max(box.left, left - slack), box.top, min(box.right, right + slack), box.bottom)
+
+    def as_dict(self) -> StoredLine:
+        return {
+            "version": VERSION,
+            "box": list(self.box),
+            "reading": b64encode(self.reading.to_bytes()).decode(),
+            "number": self.number,
+            "doubtful": self.doubtful,
+            "column": self.column,
+            "places": list(self.places),
+            "blots": [list(blot) for blot in self.blots],
+        }
+
+    @classmethod
+    def from_dict(cls, stored: StoredLine) -> Self:
+        if stored["version"] != VERSION:
+            raise ValueError(f"This line was stored by a newer Penmark (version {stored['version']}).")
+        return cls(
+            Box(*stored["box"]),
+            Reading.from_bytes(b64decode(stored["reading"])),
+            stored["number"],
+            stored["doubtful"],
+            stored["column"],
+            tuple(stored["places"]),
+            tuple(Box(*blot) for blot in stored["blots"]),
+        )
+
+
+def letters_in(reading: Reading) -> list[Letter]:
+    """The likeliest character of each frame, without blanks and repeats."""
+    letters, last, start = [], NOTHING, 0
+    for frame, size in enumerate(reading.sizes):
+        costs = reading.costs[start : start + size]
+        char = reading.chars[start + costs.index(min(costs))]
+        if char not in (last, NOTHING):
+            letters.append(Letter(char, frame))
+        last, start = char, start + size
+    return letters
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def level(one: Box, other: Box) -> bool:
+    """Whether the two are on one row: the middle of one is within the other's height."""
+    return any(b.top < (a.top + a.bottom) / 2 < b.bottom for a, b in ((one, other), (other, one)))

@@ -1,0 +1,90 @@
+"""Finds the paper against the desk. An outline that would cut off writing is never used: the whole frame is safer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.pages.files import Photo
+
+SIDE = 480  # Outlines are looked for in a picture about this long.
+EDGE = 0.07  # A step in brightness of this share, within three pixels, is an edge. Most shadows are softer.
+LEAST_AREA = 0.08
+STROKE = 45
+MOST_LOST = 0.02  # Of the writing.
+
+
+@dataclass(frozen=True)
+class Outline:
+    """In the photo's pixels. The `corners` are the paper's own where all four show, else those of a box round it."""
+
+    hull: np.ndarray
+    corners: np.ndarray
+
+
+def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
+    """`darkness` is that of the photo's thin marks, at any scale."""
+    factor = max(round(max(photo.shape) / SIDE), 1)
+    small = cv2.blur(photo[factor // 2 :: factor, factor // 2 :: factor], (2, 2))
+    bare = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), 5)
+    height, width = bare.shape[:2]
+    strokes = cv2.resize((darkness > STROKE).astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
+    hull = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.int32)
+    for mask in _candidates(bare):
+        contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        large = [contour for contour in contours if cv2.contourArea(contour) > LEAST_AREA / 4 * mask.size]
+        if large and _holds_the_writing(found := cv2.convexHull(np.concatenate(large))[:, 0], bare, strokes):
+            hull = found
+            break
+    return Outline(hull.astype(np.float32) * factor, _corners(hull, width, height) * factor)
+
+
+def _candidates(bare: np.ndarray) -> Iterator[np.ndarray]:
+    """Masks that may be the paper, tightest first."""
+    red, green, blue = cv2.split(bare)
+    white = cv2.min(cv2.min(red, green), blue)
+    steps = cv2.split(cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    smooth = (cv2.max(cv2.max(steps[0], steps[1]), steps[2]) < EDGE * green + 1).view(np.uint8)
+    count, regions, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
+    if count > 1:
+        areas = stats[:, cv2.CC_STAT_AREA]
+        whiteness = np.bincount(regions.ravel(), white.ravel()) / np.maximum(areas, 1)
+        height, width = regions.shape
+        middle = regions[height // 5 : -height // 5, width // 5 : -width // 5]
+        main = 1 + (np.bincount(middle.ravel(), minlength=count) * whiteness**3)[1:].argmax()
+        yield (regions == main).view(np.uint8)
+        for least in (0.9, 0.6):  # A shadow, or the spine of a book, parts the paper.
+            alike = (whiteness > least * whiteness[main]) & (np.arange(count) > 0)
+            yield alike[np.asarray(regions)].view(np.uint8)
+    yield cv2.threshold(white, 0, 1, cv2.THRESH_OTSU)[1]
+
+
+def _holds_the_writing(hull: np.ndarray, bare: np.ndarray, strokes: np.ndarray) -> bool:
+    if cv2.contourArea(hull) < LEAST_AREA * strokes.size:
+        return False
+    inside = cv2.fillConvexPoly(np.zeros(strokes.shape, np.uint8), hull, (1,))
+    red, green, blue = cv2.split(bare.astype(np.float32) / np.maximum(cv2.mean(bare, inside)[:3], 1).astype(np.float32))
+    brightest, dullest = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
+    paper = cv2.erode(((dullest > 0.8 * brightest) & (dullest > 0.4)).view(np.uint8), np.ones((7, 7), np.uint8))
+    outside = (cv2.dilate(inside, np.ones((9, 9), np.uint8)) == 0) & (paper > 0)
+    return bool(strokes[outside].sum() <= MOST_LOST * strokes[inside > 0].sum())
+
+
+def _corners(hull: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Clockwise from the one nearest the top left."""
+    left, top, wide, tall = cv2.boundingRect(hull)
+    right, bottom = min(left + wide, width), min(top + tall, height)
+    corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+    at_frame = ((hull <= 1) | (hull >= (width - 2, height - 2))).any(axis=1)
+    sides = np.linalg.norm(hull - np.roll(hull, 1, axis=0), axis=1)
+    if len(hull) < 4 or sides[at_frame & np.roll(at_frame, 1)].sum() > 0.1 * sides.sum():
+        return corners
+    quad = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
+    edges = np.roll(quad, -1, axis=0) - quad
+    edges /= np.maximum(np.linalg.norm(edges, axis=1, keepdims=True), 1)
+    squarish = np.abs((edges * np.roll(edges, 1, axis=0)).sum(axis=1)).max() < 0.5
+    if len(quad) != 4 or not squarish or cv2.contourArea(hull) < 0.92 * cv2.contourArea(quad):
+        return corners
+    quad = quad if cv2.contourArea(quad, oriented=True) > 0 else quad[::-1]
+    return np.roll(quad, -int(quad.sum(axis=1).argmin()), axis=0)
