@@ -111,7 +111,7 @@ def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, tuple[tuple[str, ..
     for question in questions:
         prompts[question.worksheet_id].append(question.prompt)
     printed = {pk: tidy(" ".join([each.title, each.instructions, *prompts[pk]])).lower() for pk, each in by_id.items()}
-    tolerated = _accepted_for_everyone({key for question in questions for key in question.keys[1:]})
+    tolerated = accepted_for_everyone({key for question in questions for key in question.keys[1:]})
     return {
         question.pk: (
             tuple(key for key in question.keys if (question.keys[0], key) not in tolerated),
@@ -124,7 +124,7 @@ def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, tuple[tuple[str, ..
     }
 
 
-def _accepted_for_everyone(spellings: set[str]) -> set[tuple[str, str]]:
+def accepted_for_everyone(spellings: set[str]) -> set[tuple[str, str]]:
     """Each with its question's first key, by which it is still known in a copy of the worksheet."""
     changes = Change.objects.filter(added_key__in=spellings).values_list("answer__question__keys", "added_key")
     return {(keys[0], added) for keys, added in changes if keys[0] != added}

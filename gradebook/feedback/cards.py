@@ -1,0 +1,52 @@
+"""Issuing sign-in cards, and the address that they carry."""
+
+import ipaddress
+import secrets
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from gradebook.assigning.models import random_code
+from gradebook.feedback.models import CODE_LENGTH, Card
+from gradebook.roster.models import SchoolClass, Student
+from worksheets.paper.cards import CardFace, render_cards
+from worksheets.paper.content import Paper
+
+
+def valid_cards() -> QuerySet[Card]:
+    return Card.objects.filter(student__has_left=False).select_related("student__school_class")
+
+
+def card_for(student: Student) -> Card:
+    """Printing again gives the same card, until it is cancelled."""
+    while Card.objects.filter(code=(code := random_code(CODE_LENGTH))).exists():
+        pass
+    return Card.objects.get_or_create(student=student, defaults={"code": code, "token": secrets.token_urlsafe(16)})[0]
+
+
+def students_address() -> str:
+    """Where students sign in. Empty unless Penmark has an address that works from another device."""
+    parts = urlsplit(settings.PENMARK_URL)
+    host = (parts.hostname or "").rstrip(".")
+    try:
+        number = ipaddress.ip_address(host)
+        only_here = number.is_loopback or number.is_unspecified
+    except ValueError:
+        only_here = host.rpartition(".")[2] in ("", "localhost")
+    return "" if only_here else settings.PENMARK_URL + reverse("me").rstrip("/")
+
+
+def card_link(card: Card) -> str:
+    """The token follows a #, which browsers send to no server: it reaches neither a log nor a Referer header."""
+    return f"{settings.PENMARK_URL}{reverse('student-sign-in')}#{card.token}"
+
+
+def print_cards(school_class: SchoolClass, students: Iterable[Student]) -> bytes:
+    with transaction.atomic():
+        cards = {student: card_for(student) for student in students}
+    faces = [CardFace(str(student), card.printed_code, card_link(card)) for student, card in cards.items()]
+    return render_cards(faces, school_class.name, students_address(), Paper(school_class.paper))
