@@ -26,7 +26,8 @@ def finish(page: Page, state: Page.State, problem: str = "", picture: bytes = b"
 
 @transaction.atomic
 def file_marks(page: Page, picture: bytes, found: Sequence[ReadAnswer], model_id: str) -> None:
-    [work] = locked(Work.objects.filter(pk__in=[page.work_id]))
+    assert page.work_id
+    [work] = locked(Work.objects.filter(pk=page.work_id))
     earlier = earlier_photos(page)
     if earlier and not page.replaces:
         finish(page, Page.State.SECOND, picture=picture)

@@ -35,7 +35,7 @@ def test_a_teacher_goes_from_an_empty_install_to_marks(page, shared, tmp_path):
         page.locator("[type=file]").set_input_files(
             [{"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in files.items()]
         )
-        expect(page.get_by_role("heading", name="2 pages marked")).to_be_visible(timeout=60_000)
+        expect(page.get_by_role("heading", name="2 pages marked")).to_be_visible(timeout=30_000)
         expect(page.get_by_role("row", name="notes.txt")).to_contain_text("Could not be read")
 
         page.get_by_role("link", name="See scores").click()
