@@ -1,11 +1,14 @@
 """The answers that the dashboards may count, and those that they must leave out."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from gradebook.marking.models import Outcome
 from gradebook.marking.queue import DOUBTFUL, UNSURE_LETTERS
@@ -13,13 +16,13 @@ from gradebook.models import Answer, Work
 from recognition.reader.rules import Kind
 
 
-class Attempt(NamedTuple):
-    """An answer whose letters are known."""
+class Miss(NamedTuple):
+    """An answer that is known to differ from its key."""
 
     answer_id: int
     key: str
     letters: str
-    patterns: list[str]
+    patterns: tuple[str, ...]
 
 
 class Script(NamedTuple):
@@ -32,10 +35,10 @@ class Script(NamedTuple):
     forgive_reversals: bool
     right: dict[int, str]
     """Keys, by answer."""
-    misses: list[Attempt]
+    misses: list[Miss]
 
-    def attempts(self) -> list[Attempt]:
-        return self.misses + [Attempt(id, key, key, []) for id, key in self.right.items()]
+    def all_keys(self) -> list[str]:
+        return [*self.right.values(), *(miss.key for miss in self.misses)]
 
 
 @dataclass(frozen=True)
@@ -69,12 +72,17 @@ def known_answers(works: QuerySet[Work]) -> QuerySet[Answer]:
 def scripts(works: QuerySet[Work]) -> list[Script]:
     # A year holds tens of thousands of right answers, of which only the key is needed.
     right: dict[int, dict[int, str]] = defaultdict(dict)
-    misses: dict[int, list[Attempt]] = defaultdict(list)
+    misses: dict[int, list[Miss]] = defaultdict(list)
     known = known_answers(works)
     for work_id, answer_id, key in known.filter(letters=F("key")).values_list("work_id", "pk", "key"):
         right[work_id][answer_id] = key
-    for work_id, *miss in known.exclude(letters=F("key")).values_list("work_id", "pk", "key", "letters", "patterns"):
-        misses[work_id].append(Attempt(*miss))
+    # Few lists of patterns are different, so each is decoded once.
+    decoded = cache(lambda text: tuple(json.loads(text)))
+    wrong = known.exclude(letters=F("key")).values_list(
+        "work_id", "pk", "key", "letters", Cast("patterns", TextField())
+    )
+    for work_id, answer_id, key, letters, patterns in wrong:
+        misses[work_id].append(Miss(answer_id, key, letters or "", decoded(patterns)))
     settings = works.order_by().values_list(
         "pk",
         "student_id",

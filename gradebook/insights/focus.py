@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django import forms
 
-from gradebook.insights.evidence import Attempt, Script
+from gradebook.insights.evidence import Miss, Script
 from gradebook.insights.heatmaps import letter_name, swap_name
 from gradebook.insights.letters import compare
 from gradebook.insights.rates import Topic
@@ -15,47 +15,50 @@ from gradebook.spelling.edits import letters
 
 class Focus(NamedTuple):
     title: str
-    is_error: Callable[[Attempt, Script], bool | None]
-    """None where the answer gave no chance of this error."""
+    is_error: Callable[[Miss, Script], bool]
+    is_chance: Callable[[str, Miss | None, Script], bool]
+    """Of an answer to this key that does not have the error."""
 
     def answer_ids(self, written: Iterable[Script]) -> tuple[list[int], list[int]]:
         """Those with the error, and those that had the chance and avoided it. The newest first."""
-        found: dict[bool | None, list[int]] = {True: [], False: [], None: []}
+        errors, avoided = [], []
         for script in sorted(written, key=lambda each: (-each.day.toordinal(), each.student_id)):
-            for attempt in sorted(script.attempts()):
-                found[self.is_error(attempt, script)].append(attempt.answer_id)
-        return found[True], found[False]
+            avoided += sorted(id for id, key in script.right.items() if self.is_chance(key, None, script))
+            for miss in sorted(script.misses):
+                if self.is_error(miss, script):
+                    errors.append(miss.answer_id)
+                elif self.is_chance(miss.key, miss, script):
+                    avoided.append(miss.answer_id)
+        return errors, avoided
 
 
 def on_pattern(topic: Topic) -> Focus:
-    def is_error(attempt: Attempt, script: Script) -> bool | None:
-        if topic.id == "reversal" and script.forgive_reversals:
-            return None
-        if topic.id in attempt.patterns:
-            return True
-        return False if topic.id in opportunities(attempt.key, script.language, script.variety) else None
+    def counts(script: Script) -> bool:
+        return not (script.forgive_reversals and topic.id == "reversal")
 
-    return Focus(topic.pattern.name, is_error)
+    return Focus(
+        topic.pattern.name,
+        lambda miss, script: topic.id in miss.patterns and counts(script),
+        lambda key, _, script: topic.id in opportunities(key, script.language, script.variety) and counts(script),
+    )
 
 
 def on_letter(word: str, position: int) -> Focus:
-    def is_error(attempt: Attempt, script: Script) -> bool | None:
-        if attempt.key != word or position not in (comparison := compare(attempt, script)).tried:
-            return None
-        return position in comparison.wrong_positions
-
-    return Focus(f"The “{letter_name(letters(word)[position])}” in “{word}”", is_error)
+    return Focus(
+        f"The “{letter_name(letters(word)[position])}” in “{word}”",
+        lambda miss, script: miss.key == word and position in compare(miss, script).wrong,
+        lambda key, miss, script: key == word and not (miss and position in compare(miss, script).skipped),
+    )
 
 
 def on_swap(expected: str, written: str) -> Focus:
-    def is_error(attempt: Attempt, script: Script) -> bool | None:
-        if attempt.letters == attempt.key or expected not in attempt.key or written not in attempt.letters:
-            return None
-        return (
-            any((edit.expected, edit.written) == (expected, written) for edit in compare(attempt, script).edits) or None
-        )
+    """Nearly every answer is a chance of a swap, so only the errors are worth showing."""
 
-    return Focus(swap_name(expected, written), is_error)
+    def is_error(miss: Miss, script: Script) -> bool:
+        found = compare(miss, script).edits if expected in miss.key and written in miss.letters else ()
+        return any(edit.expected == expected and edit.written == written for edit in found)
+
+    return Focus(swap_name(expected, written), is_error, lambda *_: False)
 
 
 class FocusForm(forms.Form):

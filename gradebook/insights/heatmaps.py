@@ -22,6 +22,7 @@ from worksheets.models import Question
 STEPS = (0, 0.1, 0.25, 0.5)
 LETTER_STEPS = (0, 0.01, 0.03, 0.1)
 _OUTCOME_SHADES = {Outcome.RIGHT: "heat-0", Outcome.ACCEPTED: "heat-0", Outcome.NEAR: "heat-2", Outcome.REVIEW: "thin"}
+_LOOKS = {each.value: (sign(each), _OUTCOME_SHADES.get(each, "heat-4"), each.label) for each in Outcome}
 
 
 class Cell(NamedTuple):
@@ -44,6 +45,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Heatmap:
+    layout: str
+    """A class in insights.css."""
     columns: list[Heading]
     rows: list[Row]
     summary: Row | None = None
@@ -63,34 +66,31 @@ def rate_cell(rate: Rate | None, link: str) -> Cell | None:
 
 
 def questions_map(assignment: Assignment) -> Heatmap:
-    """Students by questions. The top row is the share of marked answers that were wrong."""
-    looks = {each.value: (sign(each), _OUTCOME_SHADES.get(each, "heat-4"), each.label) for each in Outcome}
-    outcomes: dict[int, dict[int, str]] = defaultdict(dict)
-    for work_id, question_id, outcome in counted_answers(assignment.works.all()).values_list(
-        "work_id", "question_id", "outcome"
-    ):
-        outcomes[question_id][work_id] = outcome
-    questions = list(assignment.worksheet.counted_questions().filter(pk__in=outcomes))
+    """Students by question numbers. Where students have different questions, as in a retest, cells name the word."""
+    questions = {each.pk: each for each in assignment.worksheet.counted_questions()}
+    personal = any(each.variant for each in questions.values())
+    answers: dict[int, dict[int, tuple[Question, str]]] = defaultdict(dict)
+    marks = counted_answers(assignment.works.all()).filter(question__in=questions)
+    for work_id, question_id, outcome in marks.values_list("work_id", "question_id", "outcome"):
+        answers[questions[question_id].number][work_id] = questions[question_id], outcome
+    numbered = {each.number: each for each in questions.values()} if answers else {}
+
+    def cell(work_id: int, number: int, address: str) -> Cell | None:
+        if work_id not in answers[number]:
+            return None
+        question, outcome = answers[number][work_id]
+        mark, tone, meaning = _LOOKS[outcome]
+        text = f"{mark} {question.keys[0]}" if personal else mark
+        return Cell(text, tone, meaning, f"{address}#answer-{work_id}-{question.pk}")
+
     rows = []
     for work in assignment.works.select_related("student"):
-        address = work.get_absolute_url()
-        cells = [
-            Cell(*looks[outcomes[each.pk][work.pk]], f"{address}#answer-{work.pk}-{each.pk}")
-            if work.pk in outcomes[each.pk]
-            else None
-            for each in questions
-        ]
-        rows.append(Row(Heading(str(work.student), address), cells, _score_note(work)))
-    columns = [Heading(_label(each), reverse("question", args=[assignment.pk, each.number])) for each in questions]
-    totals = [
-        rate_cell(_wrong_rate(outcomes[each.pk].values()), column.link)
-        for each, column in zip(questions, columns, strict=True)
-    ]
-    return Heatmap(columns, rows, Row(Heading("% wrong"), totals))
-
-
-def _label(question: Question) -> str:
-    return f"{question.number}. {question.keys[0]}"
+        name = Heading(str(work.student), work.get_absolute_url())
+        rows.append(Row(name, [cell(work.pk, number, name.link) for number in numbered], _score_note(work)))
+    links = {number: reverse("question", args=[assignment.pk, number]) for number in numbered}
+    columns = [Heading(f"{n}" if personal else f"{n}. {each.keys[0]}", links[n]) for n, each in numbered.items()]
+    totals = [rate_cell(_wrong_rate(outcome for _, outcome in answers[n].values()), links[n]) for n in numbered]
+    return Heatmap("worded" if personal else "upright", columns, rows, Row(Heading("% wrong"), totals))
 
 
 def _score_note(work: Work) -> str:
@@ -128,7 +128,7 @@ def patterns_map(rates: dict[int, dict[Topic, Rate]], students: Iterable[Student
         for each in students
     ]
     columns = [Heading(topic.pattern.name) for topic in topics]
-    return Heatmap(columns, rows, Row(Heading("Whole class"), cells(totals, link)))
+    return Heatmap("upright", columns, rows, Row(Heading("Whole class"), cells(totals, link)))
 
 
 def confusions_map(found: Confusions, link: str) -> Heatmap:
@@ -142,7 +142,7 @@ def confusions_map(found: Confusions, link: str) -> Heatmap:
         )
         for wanted in expected
     ]
-    return Heatmap([Heading(letter_name(given) or "none") for given in written], rows)
+    return Heatmap("alphabet", [Heading(letter_name(given) or "none") for given in written], rows)
 
 
 def swap_cell(found: Confusions, expected: str, written: str, link: str) -> Cell | None:

@@ -3,28 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
-from gradebook.insights.evidence import Attempt, Script
+from gradebook.insights.evidence import Miss, Script
 from gradebook.insights.rates import Rate
 from gradebook.spelling.diagnosis import NO_ATTEMPT, diagnose
 from gradebook.spelling.edits import Edit, bare, edits, letters
 
+_NONE = frozenset[int]()
 _REVERSED = ({"b", "d"}, {"p", "q"})
 
 
 class Comparison(NamedTuple):
-    edits: list[Edit]
-    tried: dict[int, str]
-    """The key's letters by position, less those of words that the child made no attempt at."""
+    edits: tuple[Edit, ...]
+    skipped: frozenset[int]
+    """Positions in the key that the child made no attempt at, and that are therefore neither right nor wrong."""
+    length: int
 
     @property
-    def wrong_positions(self) -> set[int]:
-        """An extra letter counts against the letter that it follows, or else the word's first."""
-        return {
-            edit.position - 1 if not edit.expected and edit.position - 1 in self.tried else edit.position
-            for edit in self.edits
-        }
+    def wrong(self) -> set[int]:
+        """Positions in the key. An extra letter counts against the letter that it follows, or else the first."""
+        return {edit.position if edit.expected else max(edit.position - 1, 0) for edit in self.edits} - self.skipped
 
 
 @dataclass(frozen=True)
@@ -47,63 +47,67 @@ class Confusions:
         return Rate(self.counts[expected, written], self.chances[expected])
 
 
-def compare(attempt: Attempt, script: Script) -> Comparison:
-    tried = dict(enumerate(letters(attempt.key)))
-    if attempt.letters == attempt.key:
-        return Comparison([], tried)
-    if " " in attempt.key or " " in attempt.letters:
-        diagnosis = diagnose(attempt.key, attempt.letters, script.language, script.variety)
+def compare(miss: Miss, script: Script) -> Comparison:
+    return _compare(miss.key, miss.letters, miss.patterns, script.language, script.variety, script.forgive_reversals)
+
+
+@lru_cache(maxsize=8192)  # About a class's different misspellings in a year.
+def _compare(
+    key: str, written: str, patterns: tuple[str, ...], language: str, variety: str, forgive_reversals: bool
+) -> Comparison:
+    length, skipped = len(letters(key)), _NONE
+    if " " in key or " " in written:
+        diagnosis = diagnose(key, written, language, variety)
         found = diagnosis.letter_edits
-        for finding in diagnosis.findings:
-            if finding.pattern in NO_ATTEMPT or finding.pattern == "word-order":
-                for position in finding.positions:
-                    tried.pop(position, None)
-    elif NO_ATTEMPT.isdisjoint(attempt.patterns):
+        untried = (each for each in diagnosis.findings if each.pattern in NO_ATTEMPT or each.pattern == "word-order")
+        skipped = frozenset(position for finding in untried for position in finding.positions)
+    elif NO_ATTEMPT.isdisjoint(patterns):
         # A single word's stored patterns give the same edits as `diagnose` would, without sounding it out again.
-        found = edits(attempt.key, attempt.letters)
+        found = edits(key, written)
     else:
-        return Comparison([], {})
-    if script.forgive_reversals:
+        found, skipped = [], frozenset(range(length))
+    if forgive_reversals:
         found = [edit for edit in found if {bare(edit.expected), bare(edit.written)} not in _REVERSED]
-    return Comparison(found, tried)
+    return Comparison(tuple(found), skipped, length)
 
 
 def word_letters(written: Iterable[Script]) -> list[WordLetters]:
     """Each word that was answered, the most often misspelt first."""
-    errors: dict[str, Counter[int]] = defaultdict(Counter)
-    chances: dict[str, Counter[int]] = defaultdict(Counter)
-    misspellings: dict[str, Counter[str]] = defaultdict(Counter)
+    answered = Counter[str]()
+    errors, skipped = defaultdict[str, Counter[int]](Counter), defaultdict[str, Counter[int]](Counter)
+    misspellings = defaultdict[str, Counter[str]](Counter)
     for script in written:
-        for attempt in script.attempts():
-            comparison = compare(attempt, script)
-            chances[attempt.key].update(comparison.tried.keys())
+        answered.update(script.all_keys())
+        for miss in script.misses:
+            comparison = compare(miss, script)
+            errors[miss.key].update(comparison.wrong)
+            skipped[miss.key].update(comparison.skipped)
             if comparison.edits:
-                errors[attempt.key].update(comparison.wrong_positions & comparison.tried.keys())
-                misspellings[attempt.key][attempt.letters] += 1
+                misspellings[miss.key][miss.letters] += 1
     return [
         WordLetters(
             key,
-            [(letter, Rate(errors[key][at], chances[key][at])) for at, letter in enumerate(letters(key))],
+            [(each, Rate(errors[key][at], answered[key] - skipped[key][at])) for at, each in enumerate(letters(key))],
             misspellings[key].most_common(),
         )
-        for key in sorted(chances, key=lambda key: (-misspellings[key].total(), key))
+        for key in sorted(answered, key=lambda key: (-misspellings[key].total(), key))
     ]
 
 
 def confusions(written: Iterable[Script]) -> Confusions:
     """Counts letters, so a word with two d's for two b's adds two."""
-    found, right = Confusions(Counter(), Counter()), Counter[str]()
-    tried: list[str] = []
+    answered, chances = Counter[str](), Counter[str]()
+    slips: list[Edit] = []
     for script in written:
-        right.update(script.right.values())
+        answered.update(script.all_keys())
         for miss in script.misses:
             comparison = compare(miss, script)
-            if comparison.tried:
-                tried += ["", *comparison.tried.values()]
-            for edit in comparison.edits:
-                found.counts[edit.expected, edit.written] += 1
-    found.chances.update(tried)
-    for key, times in right.items():
+            slips += comparison.edits
+            if len(comparison.skipped) == comparison.length:
+                answered[miss.key] -= 1
+            elif comparison.skipped:
+                chances.subtract(each for at, each in enumerate(letters(miss.key)) if at in comparison.skipped)
+    for key, times in answered.items():
         for letter in ["", *letters(key)]:
-            found.chances[letter] += times
-    return found
+            chances[letter] += times
+    return Confusions(Counter((edit.expected, edit.written) for edit in slips), chances)

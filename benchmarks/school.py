@@ -1,0 +1,142 @@
+"""A school's database, built in bulk: one class's year of marked tests, and copies of it."""
+
+import io
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from functools import cache
+from uuid import uuid4
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection, models, transaction
+from django.utils import timezone
+from PIL import Image
+
+from gradebook.assigning.giving import assign
+from gradebook.assigning.models import random_code
+from gradebook.marking.marks import tally
+from gradebook.marking.models import Outcome
+from gradebook.models import Answer, Assignment, Page, SchoolClass, Sheet, Upload, Work
+from gradebook.roster.forms import enrol
+from gradebook.spelling.diagnosis import diagnose
+from worksheets.models import PrintedLayout, Question, Worksheet
+from worksheets.paper.content import Paper
+from worksheets.paper.sheets import plan
+
+Misspellings = Mapping[str, Sequence[str]]
+
+ABSENT, BLANK, DOUBTFUL = 0.04, 0.02, 0.08
+UNSURE_LETTERS = 0.15  # Of the wrong answers.
+UNCHECKED_WEEKS, TRAY_PAGES = 2, 3
+SEED = 2027
+
+
+@transaction.atomic
+def make_class(teacher: str, size: int, tests: Sequence[Misspellings]) -> SchoolClass:
+    """Weekly tests up to today. Students get from 5% to 45% wrong, and the latest tests have doubtful answers."""
+    rng = random.Random(SEED)
+    school_class = SchoolClass.objects.create(name="Year 4")
+    school_class.teachers.add(owner := User.objects.create_superuser(teacher))
+    students = enrol(school_class, [f"Student {number:02}" for number in range(1, size + 1)])
+    weakness = {each.pk: 0.05 + 0.4 * at / size for at, each in enumerate(reversed(students))}
+    picture = default_storage.save("pages/blank", ContentFile(_blank_page()))
+    for weeks_ago, words in zip(reversed(range(len(tests))), tests, strict=True):
+        worksheet = Worksheet.objects.create(owner=owner, title=f"Week {len(tests) - weeks_ago}")
+        questions = Question.objects.bulk_create(
+            Question(worksheet=worksheet, number=number, keys=[word]) for number, word in enumerate(words, 1)
+        )
+        given = assign(worksheet, school_class, students, timezone.localdate() - timedelta(weeks=weeks_ago))
+        layout = PrintedLayout.keep(worksheet, 1, plan(worksheet.content(questions), Paper.A4)[0])
+        works = list(given.works.select_related("assignment__worksheet"))
+        Sheet.objects.bulk_create(
+            Sheet(work=work, layout=layout, token=random_code(16), code=random_code(8)) for work in works
+        )
+        present = [work for at, work in enumerate(works) if at == 0 or rng.random() > ABSENT]
+        doubtful = DOUBTFUL if weeks_ago < UNCHECKED_WEEKS else 0
+        Answer.objects.bulk_create(
+            _answer(work, page, question, words[question.keys[0]], weakness[work.student_id], doubtful, rng)
+            for work, page in zip(present, _pages(owner, present, layout, picture), strict=True)
+            for question in questions
+        )
+        for work in present:
+            tally(work)
+    for page in _pages(owner, [None] * TRAY_PAGES, layout, picture):
+        Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED)
+    Assignment.objects.filter(school_class=school_class).update(released=True)
+    return school_class
+
+
+def _blank_page() -> bytes:
+    jpeg = io.BytesIO()
+    Image.new("L", (1654, 2339), 245).save(jpeg, "JPEG")
+    return jpeg.getvalue()
+
+
+def _pages(owner: User, works: Sequence[Work | None], layout: PrintedLayout, picture: str) -> list[Page]:
+    batch = uuid4()
+    uploads = Upload.objects.bulk_create(
+        Upload(teacher=owner, batch=batch, name=f"IMG_{at}.jpg", page_count=1) for at in range(len(works))
+    )
+    return Page.objects.bulk_create(
+        Page(upload=upload, work=work, layout=layout, state=Page.State.MARKED, picture=picture)
+        for upload, work in zip(uploads, works, strict=True)
+    )
+
+
+def _answer(
+    work: Work, page: Page, question: Question, slips: Sequence[str], weakness: float, doubt: float, rng: random.Random
+) -> Answer:
+    key, top = question.keys[0], question.number / 22
+    text = "" if rng.random() < BLANK else rng.choice(slips) if rng.random() < weakness else key
+    outcome = Outcome.RIGHT if text == key else Outcome.WRONG if text else Outcome.BLANK
+    answer = Answer(work=work, question=question, page=page, box=[0.1, top, 0.5, top + 0.04], key=key, read_text=text)
+    answer.outcome = answer.verdict = Outcome.REVIEW if text and rng.random() < doubt else outcome
+    if answer.outcome == Outcome.RIGHT:
+        answer.points, answer.letters = 1, key
+    elif answer.outcome == Outcome.WRONG and rng.random() > UNSURE_LETTERS:
+        answer.letters, answer.patterns = text, _patterns(key, text)
+    elif text:
+        answer.other_readings = list(slips[:3])
+    return answer
+
+
+@cache
+def _patterns(key: str, written: str) -> list[str]:
+    return diagnose(key, written).patterns
+
+
+def multiply(times: int) -> None:
+    """Copies every record, teachers included, until the SQLite database holds `times` as many."""
+    tables = list(_tables())
+    last = {model: model._base_manager.aggregate(last=models.Max("pk", default=0))["last"] for model in tables}
+    with connection.constraint_checks_disabled(), connection.cursor() as cursor:
+        cursor.execute("pragma journal_mode = off")
+        for model in tables:
+            fields, table = model._meta.concrete_fields, model._meta.db_table
+            cursor.execute(
+                f"""with recursive copies(n) as (select 1 union all select n + 1 from copies where n + 1 < {times})
+                insert into {table} ({", ".join(f'"{field.column}"' for field in fields)})
+                select {", ".join(_copied(field, last) for field in fields)}
+                from copies cross join {table} where {model._meta.pk.column} <= {last[model]}"""
+            )
+    connection.close()  # The next connection has Penmark's own settings again.
+
+
+def _tables() -> Iterator[type[models.Model]]:
+    yield User
+    for app in ("worksheets", "gradebook"):
+        yield from apps.get_app_config(app).get_models(include_auto_created=True)
+
+
+def _copied(field: "models.Field[object, object]", last: Mapping[type[models.Model], int]) -> str:
+    column = f'"{field.column}"'
+    if isinstance(field, models.ForeignKey):
+        return f"{column} + n * {last[field.target_field.model]}"
+    if field.primary_key:
+        return f"{column} + n * {last[field.model]}"
+    if isinstance(field, models.UUIDField):
+        return f"printf('%04x', n) || substr({column}, 5)"
+    return f"{column} || '-' || n" if field.unique else column
