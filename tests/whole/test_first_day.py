@@ -44,8 +44,11 @@ def test_a_teacher_goes_from_an_empty_install_to_marks(page, shared, tmp_path):
 
         page.get_by_role("link", name="Ben").click()
         second = page.locator(".answer").nth(1)
-        expect(second.locator(".letters .missing")).to_have_text(["y"])
         assert second.get_by_alt_text("Ben's handwriting").evaluate("i => i.decode().then(() => i.naturalWidth)") > 50
+        second.get_by_text("Change").click()
+        expect(second.get_by_label("What is written")).to_have_value("the")
+        second.get_by_role("button", name="Save").click()
+        expect(second.locator(".letters .missing")).to_have_text(["y"])
         second.get_by_text("Change").click()
         second.get_by_role("button", name="Accept anyway").click()
         expect(page.locator("#score")).to_have_text("3 / 3")
