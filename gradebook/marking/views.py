@@ -32,9 +32,10 @@ def student_work(request: HttpRequest, pk: int) -> HttpResponse:
 
 def question_answers(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     assignment = find(request, Assignment, pk, "worksheet", "school_class")
-    questions = assignment.worksheet.counted_questions()
-    question = get_object_or_404(questions, number=number)
-    answers = with_history(question.answers.filter(work__assignment=assignment).select_related("work__student"))
+    counted = assignment.worksheet.counted_questions()
+    numbered = get_list_or_404(counted, number=number)  # Several, where each student has their own words.
+    answers = Answer.objects.filter(question__in=numbered, work__assignment=assignment)
+    answers = with_history(answers.select_related("work__student", "question"))
     context = {
         "assignment": assignment,
         "questions": {each.number: each for each in counted}.values(),
