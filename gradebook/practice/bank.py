@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from gradebook.spelling.english.lexicon import respelt
 
@@ -72,8 +73,8 @@ def contrast_pairs(expected: str, written: str, language: str = "en") -> list[Pa
 def difference(one: str, other: str) -> Pair:
     """The letters in which two words differ. A doubled letter is given whole: nn and n for dinner and diner."""
     one, other = one.lower(), other.lower()
-    start = len(commonprefix([one, other]))
-    end = len(commonprefix([one[start:][::-1], other[start:][::-1]]))
+    start = Prefix.similarity(one, other)
+    end = Postfix.similarity(one[start:], other[start:])
     first, second = one[start : len(one) - end], other[start : len(other) - end]
     before = one[start - 1 : start]
     return (before + first, before + second) if before == first + second else (first, second)

@@ -49,6 +49,13 @@ class Document:
         self._canvas.setLineWidth(thickness * mm)
         self._canvas.line(*self._point(left, y), *self._point(right, y))
 
+    def rounded_box(self, box: Box, edge: str | None, fill: str | None = None, radius: float = 1.5) -> None:
+        self._canvas.setStrokeColor(edge or "#000000")
+        self._canvas.setFillColor(fill or "#ffffff")
+        self._canvas.setLineWidth(0.25 * mm)
+        size = (box.right - box.left) * mm, (box.bottom - box.top) * mm
+        self._canvas.roundRect(*self._point(box.left, box.bottom), *size, radius * mm, bool(edge), bool(fill))
+
     def dot(self, x: float, y: float, radius: float) -> None:
         self._canvas.setFillGray(0)
         self._canvas.circle(*self._point(x, y), radius * mm, stroke=0, fill=1)
