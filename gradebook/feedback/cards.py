@@ -1,15 +1,14 @@
 """Issuing sign-in cards, and the address that they carry."""
 
-import ipaddress
 import secrets
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from gradebook.address import shared_address
 from gradebook.assigning.models import random_code
 from gradebook.feedback.models import CODE_LENGTH, Card
 from gradebook.roster.models import SchoolClass, Student
@@ -30,14 +29,7 @@ def card_for(student: Student) -> Card:
 
 def students_address() -> str:
     """Where students sign in. Empty unless Penmark has an address that works from another device."""
-    parts = urlsplit(settings.PENMARK_URL)
-    host = (parts.hostname or "").rstrip(".")
-    try:
-        number = ipaddress.ip_address(host)
-        only_here = number.is_loopback or number.is_unspecified
-    except ValueError:
-        only_here = host.rpartition(".")[2] in ("", "localhost")
-    return "" if only_here else settings.PENMARK_URL + reverse("me").rstrip("/")
+    return shared_address() and shared_address() + reverse("me").rstrip("/")
 
 
 def card_link(card: Card) -> str:

@@ -55,7 +55,7 @@ def typed_card(request: HttpRequest, text: str) -> Card:
 @transaction.atomic
 def _try(request: HttpRequest, code: str) -> Card | None:
     browser = hashlib.sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
-    known_by = valid_cards().filter(pk=request.get_signed_cookie(_cookie_name(), default=None)).first()
+    known_by = valid_cards().filter(pk=request.get_signed_cookie(_cookie_name(), default="0")).first()
     WrongCode.objects.filter(at__lte=timezone.now() - WINDOW).delete()
     allowance = TRIES_A_CARD if known_by else TRIES_FOR_NEW_BROWSERS
     if (

@@ -1,6 +1,6 @@
 """A student's session. Students are not Django users, so to every teacher's page they are strangers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 
 from django.contrib import messages
@@ -65,7 +65,7 @@ def for_students(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
 
 
 def student_page(
-    request: HttpRequest, student: Student, name: str, context: dict[str, object], status: int = 200
+    request: HttpRequest, student: Student, name: str, context: Mapping[str, object], status: int = 200
 ) -> HttpResponse:
-    frame = {"student": student, "idle_seconds": IDLE_SECONDS}
-    return render(request, f"feedback/{name}.html", frame | context, status=status)
+    framed = {"student": student, "idle_seconds": IDLE_SECONDS, **context}
+    return render(request, f"feedback/{name}.html", framed, status=status)

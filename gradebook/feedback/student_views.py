@@ -63,13 +63,12 @@ def handwriting(request: HttpRequest, student: Student, pk: int) -> HttpResponse
 def try_again(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
     """Look, cover, type, check. Nothing is stored: a word seen a moment ago is no sign of mastery."""
     note, later = _missed_word(student, pk)
-    context = {"note": note, "next": later[0] if later else None}
     if request.method != "POST":
-        return student_page(request, student, "try", context | {"longest": LONGEST_TRY})
+        return student_page(request, student, "try", {"note": note, "longest": LONGEST_TRY})
     judgement = judge_text(request.POST.get("typed", "")[:LONGEST_TRY], note.spellings, note.rules)
     right = judgement.verdict == Verdict.RIGHT
     comparison = note.compare(None if right else judgement.text[:LONGEST_TRY])
-    context |= {"typed": judgement.text, "right": right, "comparison": comparison}
+    context = {"note": note, "later": later, "typed": judgement.text, "right": right, "comparison": comparison}
     return student_page(request, student, "_checked", context)
 
 

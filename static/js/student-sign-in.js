@@ -2,8 +2,8 @@
 
 function useScannedCard() {
   const token = location.hash.slice(1);
+  history.replaceState(null, "", location.pathname); // This also keeps Back from sending a mistyped code again.
   if (!/^[\w-]{20,}$/.test(token)) return;
-  history.replaceState(null, "", location.pathname);
   const form = document.getElementById("way-in");
   form.elements.token.value = token;
   form.submit();

@@ -7,7 +7,7 @@ from recognition.pages.layout import Box
 from worksheets.paper.content import Paper
 from worksheets.paper.drawing import Document
 from worksheets.paper.sheets import SMALL
-from worksheets.paper.text import Style, fit
+from worksheets.paper.text import Style, fit, typeset
 
 WIDTH, HEIGHT = 92.0, 62.0
 COLUMNS, ROWS = 2, 4
@@ -42,9 +42,8 @@ def _draw_card(document: Document, face: CardFace, class_name: str, address: str
     document.text(fit(class_name, SMALL, width, 4.5), left, top + 7)
     top += 15
     document.qr_code(face.link, Box(left, top, left + QR_SIDE, top + QR_SIDE))
-    document.text(fit("This card is just for you. Keep it safe.", SMALL, width, 4.5), left, top + QR_SIDE + 3.5)
+    document.text(fit(address, ADDRESS, width, ADDRESS.leading), left, top + QR_SIDE + 3.5)
     left, width = left + QR_SIDE + 5, width - QR_SIDE - 5
-    document.text(fit("Scan the square, or go to", SMALL, width, 4.5), left, top - 1)
-    document.text(fit(address, ADDRESS, width, ADDRESS.leading if len(address) < 36 else 11), left, top + 4.5)
-    document.text(fit("and type your code:", SMALL, width, 4.5), left, top + 16)
-    document.text(fit(face.code, CODE, width, CODE.leading), left, top + 21)
+    document.text(typeset("Scan the square, or type this code at the address below.", SMALL, width), left, top - 1)
+    document.text(fit(face.code, CODE, width, CODE.leading), left, top + 11)
+    document.text(typeset("Keep it just for you.", SMALL, width), left, top + QR_SIDE - 4)

@@ -78,6 +78,7 @@ def _result_block(result: Result, width: float) -> Block:
         document.text(fit(result.title, BODY, bar - 28, ROW), left + 24, top + 1)
         if result.share is not None:
             document.line(left + bar, left + bar + bar_width, top + 3.6, "#e3e6e8", 2.6)
+        if result.share:
             document.line(left + bar, left + bar + bar_width * result.share, top + 3.6, ACCENT, 2.6)
         document.text(fit(result.score, BODY, width - bar - bar_width - 3, ROW), left + bar + bar_width + 3, top + 1)
 

@@ -78,8 +78,8 @@ def correction_block(correction: Correction, width: float, to_rewrite: bool) -> 
     """A word stands beside its handwriting, with a line to write it again on. A sentence goes underneath."""
     text = "".join(piece for piece, _ in correction.spelling)
     beside = len(text) <= LONGEST_WORD
-    ink_width, ink_height = (INK_WIDTH, INK_HEIGHT) if beside else (width - NUMBER_WIDTH, 2 * INK_HEIGHT)
-    indent = NUMBER_WIDTH + (INK_WIDTH + 4 if beside else 0)
+    ink_width, ink_height = INK_WIDTH if beside else width - NUMBER_WIDTH, INK_HEIGHT * (1 + len(text) // 60)
+    indent = NUMBER_WIDTH + (INK_WIDTH + 4 if beside and correction.handwriting else 0)
     drop = 0 if beside or not correction.handwriting else ink_height + 1
     rule = beside and to_rewrite
     room = width - indent - (RULE_WIDTH + 3 if rule else 0)
