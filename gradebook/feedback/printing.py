@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.dateformat import format as written_date
 
@@ -33,7 +34,8 @@ def print_slips(assignment: Assignment, works: QuerySet[Work]) -> bytes:
 def print_reports(school_class: SchoolClass, students: Sequence[Student]) -> bytes:
     works = released_works(students)
     mastered, tests = mastered_words(works), defaultdict(list)
-    for feedback in feedback_on(works):
+    place = Window(RowNumber(), partition_by="student", order_by=["-assignment__date", "-assignment_id"])
+    for feedback in feedback_on(works.annotate(place=place).filter(place__lte=TESTS_REPORTED)):
         tests[feedback.work.student_id].append(feedback)
     reports = (_report(student, tests[student.pk], mastered.get(student.pk, [])) for student in students)
     about = f"{school_class} · {written_date(timezone.localdate(), 'j F Y')}"
@@ -53,15 +55,14 @@ def _slip(feedback: Feedback, mastered: Sequence[str]) -> Slip:
 
 
 def _report(student: Student, tests: Sequence[Feedback], mastered: Sequence[str]) -> Report:
-    recent = tests[:TESTS_REPORTED]
     summary = "The newest is first." if tests else "No marked work has been handed back yet."
-    if any(test.waiting for test in recent):
+    if any(test.waiting for test in tests):
         summary += " “So far” leaves out answers that are still to be marked."
-    comments = (f"{test.work.comment} ({test.work.assignment})" for test in recent if test.work.comment)
+    comments = (f"{test.work.comment} ({test.work.assignment})" for test in tests if test.work.comment)
     return Report(
         name=str(student),
         summary=summary,
-        results=[_result(test) for test in recent],
+        results=[_result(test) for test in tests],
         comment=next(comments, ""),
         mastered=_listed(mastered),
         corrections=[_correction(note, "") for note in islice(_still_missed(tests), WORDS_REPORTED)],

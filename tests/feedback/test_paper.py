@@ -1,3 +1,5 @@
+import re
+
 import pypdfium2
 import pytest
 from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
@@ -59,6 +61,12 @@ def test_a_report_has_released_work_only_and_drops_words_since_learnt(web, retur
     ]
     release(held_back.assignment)
     assert "night" in report(web, returned)
+
+
+def test_a_report_lists_the_last_eight_tests(web, work):
+    for week in range(1, 10):
+        sat(work.student, "knee", ["knee"], 7 * week, title=f"Week {week}")
+    assert re.findall(r"Week (\d)", report(web, work)) == list("98765432")
 
 
 def test_a_class_gets_a_page_each_that_names_no_other_child(web, returned):
