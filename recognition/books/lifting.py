@@ -8,16 +8,16 @@ from recognition.pages.ink import Marks, above_noise, darkness_of, mended
 
 STRIP = 16
 SHORTEST_RULE = 17  # Pixels of a rule that must show at a stretch.
-DARK_RULE = 50  # Taking out a darker one may break the strokes that cross it.
+DARK_RULE = 0.6  # Of the darkest ink. Taking out a darker one may break the strokes that cross it.
 REDDISH = 0.22  # How much less a red stroke darkens the red channel, as a share of its darkness.
 ALL_RED = 0.8
 
 
 def lift_writing(page: Level) -> Marks:
-    darkness = _without_rules(darkness_of(page.picture))
-    darkness = cv2.transpose(_without_rules(cv2.transpose(darkness)))
-    marks = above_noise(darkness)
-    return _without_red(Marks(marks.darkness & page.paper, marks.faintest), page.picture)
+    darkness = darkness_of(page.picture) & page.paper
+    pen = float(np.percentile(darkness[::3, ::3], 99.9))
+    darkness = cv2.transpose(_without_rules(cv2.transpose(_without_rules(darkness, pen)), pen))
+    return _without_red(above_noise(darkness), page.picture)
 
 
 def pen_of(marks: Marks) -> float:
@@ -29,7 +29,7 @@ def pen_of(marks: Marks) -> float:
     return float(np.percentile(dark[dark >= 0.4 * np.percentile(dark, 98)], 75))
 
 
-def _without_rules(darkness: np.ndarray) -> np.ndarray:
+def _without_rules(darkness: np.ndarray, pen: float) -> np.ndarray:
     """A rule is a level run of darkness, no darker than it is along half the page. So a crossing-out stays."""
     height, width = darkness.shape
     runs = cv2.morphologyEx(cv2.blur(darkness, (5, 1)), cv2.MORPH_OPEN, np.ones((1, SHORTEST_RULE), np.uint8))
@@ -45,11 +45,9 @@ def _without_rules(darkness: np.ndarray) -> np.ndarray:
     # Ink on a rule is as dark as both together, while the rule's own unevenness goes only a little beyond it.
     beyond = cv2.addWeighted(darkness, 3, rules, -3.9, 0)
     lifted = cv2.min(beyond, cv2.divide(cv2.subtract(darkness, rules), cv2.bitwise_not(rules), scale=255))
-    if usual.max() > DARK_RULE:
-        bridges = cv2.min(mended(lifted, 7), darkness) & cv2.compare(
-            rules, np.full_like(rules, DARK_RULE // 2), cv2.CMP_GT
-        )
-        lifted = cv2.max(lifted, bridges)
+    if usual.max() > DARK_RULE * pen:
+        under_dark_rules = np.where(limit > DARK_RULE * pen, darkness, 0)
+        lifted = cv2.max(lifted, cv2.min(mended(lifted, 5), under_dark_rules))
     return lifted
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 from recognition.books.line import Line, level
@@ -55,7 +56,7 @@ def pitch_of(lines: Sequence[Line]) -> float:
     """The usual distance from one line down to the next."""
     steps = [
         below.middle - above.middle
-        for above, below in zip(lines, lines[1:], strict=False)
+        for above, below in pairwise(lines)
         if above.column == below.column and not level(above.box, below.box)
     ]
     return max(sorted(steps)[int(0.4 * len(steps))], 0.005) if steps else 0.04

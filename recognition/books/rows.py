@@ -6,48 +6,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from recognition.pages.ink import Marks
+from recognition.books.strokes import Strokes
 from recognition.pages.layout import Box
 from recognition.pages.sharing import owners
 
-SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
 CELLS = 8  # To a letter's height, in the map of spines. A cell is twice as wide as it is tall.
 WIDEST_GAP = 5  # In letter heights, like the other distances here.
 GUTTER = 1.2
-
-
-@dataclass(frozen=True, eq=False)
-class Strokes:
-    """The pixels of a page's ink, and the connected piece that each is part of."""
-
-    ys: np.ndarray
-    xs: np.ndarray
-    darkness: np.ndarray
-    pieces: np.ndarray
-    shape: tuple[int, int]
-
-    def turned(self, quarters: int) -> "Strokes":
-        """Anticlockwise, as `np.rot90` turns."""
-        ys, xs, (height, width) = self.ys, self.xs, self.shape
-        for _ in range(quarters):
-            ys, xs, height, width = width - 1 - xs, ys, width, height
-        return Strokes(ys, xs, self.darkness, self.pieces, (height, width))
-
-    @cached_property
-    def heights(self) -> np.ndarray:
-        count = self.pieces.max() + 1
-        tops, bottoms = np.full(count, self.shape[0], self.ys.dtype), np.zeros(count, self.ys.dtype)
-        np.minimum.at(tops, self.pieces, self.ys)
-        np.maximum.at(bottoms, self.pieces, self.ys)
-        return (bottoms - tops + 1).clip(0)
-
-    @cached_property
-    def size(self) -> float:
-        """The height of a usual letter. Dots weigh little in it, and words that touch no more than others."""
-        weights = np.sqrt(np.bincount(self.pieces, self.darkness)) * (self.heights >= SMALLEST * 0.7) + 1e-9
-        return float(
-            np.clip(np.quantile(self.heights, 0.45, weights=weights, method="inverted_cdf"), SMALLEST, LARGEST)
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,24 +29,9 @@ class Row:
         return Row(self.ys[kept], self.xs[kept], self.torn[kept])
 
 
-def find_strokes(marks: Marks, pen: float) -> Strokes | None:
-    """Leaves out specks, what shows through from the other side, and shapes far too large to be writing."""
-    marked = (marks.darkness >= max(marks.faintest, 0.18 * pen)).view(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(marked)
-    at = np.flatnonzero(marked.view(bool))
-    pieces, darkness = labels.ravel()[at], marks.darkness.ravel()[at]
-    dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, 0.27 * pen), count)
-    length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
-    hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
-    kept = ((dark >= 4) & ~hairline)[pieces]
-    if kept.sum() < 60:
-        return None
-    ys, xs = np.divmod(at[kept], marked.shape[1])
-    return Strokes(ys, xs, darkness[kept], np.unique(pieces[kept], return_inverse=True)[1], marked.shape)
-
-
 def find_rows(strokes: Strokes) -> list[Row]:
-    return _parted(_chained(find_runs(strokes), strokes.size), strokes.size)
+    size = strokes.size
+    return _parted(_chained(_absorbed(find_runs(strokes), size), size), size)
 
 
 def find_runs(strokes: Strokes) -> list[Row]:
@@ -102,7 +52,7 @@ def find_runs(strokes: Strokes) -> list[Row]:
 
     owner, torn = _shared(strokes, spines, cells, count)
     # Accents, loops and underlining raise small ridges too. A real one has a letter of its own, or plenty of ink.
-    letters = (strokes.heights >= 0.55 * strokes.size)[strokes.pieces] & ~torn
+    letters = (strokes.heights >= 0.35 * strokes.size)[strokes.pieces] & ~torn
     real = (np.bincount(owner[letters], minlength=count) > 0) | (strength > 1.3 * CELLS)
     real &= strength > 0.08 * CELLS
     real[0] = False
@@ -141,10 +91,29 @@ def _chained(runs: list[Row], size: float) -> list[Row]:
             one[:] = sorted(one + other, key=lambda index: left[index] + right[index])
             for index in other:
                 chains[index] = one
-    whole = ([runs[index] for index in chain] for at, chain in enumerate(chains) if chain[0] == at)
-    return [
-        Row(*map(np.concatenate, zip(*((run.ys, run.xs, run.torn) for run in chain), strict=True))) for chain in whole
-    ]
+    return [_together([runs[index] for index in chain]) for at, chain in enumerate(chains) if chain[0] == at]
+
+
+def _together(runs: list[Row]) -> Row:
+    return Row(*map(np.concatenate, zip(*((run.ys, run.xs, run.torn) for run in runs), strict=True)))
+
+
+def _absorbed(runs: list[Row], size: float) -> list[Row]:
+    """Gives a capital's top, a tail or an accent that raised a ridge of its own back to the run that it is part of."""
+    kept: list[Row] = []
+    for run in sorted(runs, key=lambda run: -len(run.xs)):
+        left, top, right, bottom = run.box
+        gaps = {}
+        for index, host in enumerate(kept if right - left < 4 * size else ()):
+            if host.box.overlaps(run.box.grown(0.4 * size)) and len(host.xs) > 1.5 * len(run.xs):
+                near = host.ys[(host.xs > left - 1.5 * size) & (host.xs < right + 1.5 * size)]
+                gaps[index] = abs(np.median(near) - run.ys.mean()) / size if len(near) else np.inf
+        nearest = min(gaps, key=lambda index: gaps[index], default=None)
+        if nearest is not None and gaps[nearest] < (1.3 if bottom - top < 0.6 * size or run.torn.any() else 1):
+            kept[nearest] = _together([kept[nearest], run])
+        else:
+            kept.append(run)
+    return kept
 
 
 def inked_spans(xs: np.ndarray, least_gap: float) -> np.ndarray:

@@ -9,9 +9,10 @@ from recognition.books.crops import Crop, crop_of
 from recognition.books.levelling import level_page
 from recognition.books.lifting import lift_writing, pen_of
 from recognition.books.line import Line, around
-from recognition.books.numbering import Item, items_in
+from recognition.books.numbering import Item, items_in, without_label
 from recognition.books.order import in_reading_order
-from recognition.books.rows import find_rows, find_strokes
+from recognition.books.rows import find_rows
+from recognition.books.strokes import find_strokes
 from recognition.books.upright import quarter_turns
 from recognition.pages.files import Photo
 from recognition.pages.flat import as_jpeg
@@ -65,7 +66,7 @@ def scan(photo: Photo, reader: Reader) -> Scan:
         raise BlankPage(BLANK)
 
     turns = quarter_turns(marks, strokes, reader)
-    strokes, marks = strokes.turned(turns), Marks(np.rot90(marks.darkness, turns), marks.faintest)
+    strokes, marks = strokes.turned(turns).without_small_print(), Marks(np.rot90(marks.darkness, turns), marks.faintest)
     page = _Page(np.rot90(level.paper, turns), pen, strokes.size)
     rows = find_rows(strokes)
     if len(rows) > MOST_ROWS:
@@ -86,12 +87,13 @@ def _line(item: Item, reading: Reading, places: list[float], page: _Page) -> Lin
     if item.answer is None:
         return line
     left, _, right, _ = item.answer.box
-    return replace(
+    line = replace(
         line,
-        doubtful=item.doubtful or not reading.sizes or _is_doubtful(item.answer, page),
+        doubtful=not reading.sizes or _is_doubtful(item.answer, page),
         places=tuple(round((left + place * (right - left)) / page.paper.shape[1], 4) for place in places),
         blots=tuple(page.fractions(blot.grown(0.2 * page.size)) for blot in item.answer.blots(0.2 * page.size)),
     )
+    return without_label(line, item) if item.in_a_list else line
 
 
 def _is_doubtful(crop: Crop, page: _Page) -> bool:

@@ -1,31 +1,47 @@
 """Which way is up: the way in which a few samples of the writing read most clearly."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from recognition.books.crops import crop_of
 from recognition.books.line import letters_in
-from recognition.books.rows import Row, Strokes, find_runs
+from recognition.books.rows import Row, find_runs
+from recognition.books.strokes import Strokes
 from recognition.pages.ink import Marks
 from recognition.reader.reading import CROSSED_OUT, Reading
 from recognition.reader.runtime import Reader
 
-SAMPLES = 4
-SAMPLE_LENGTH = 7  # Letter heights.
-PLAINLY_BEST = 6.0
-MOST_SAMPLES = 12
+SAMPLES, MOST_SAMPLES = 4, 12
+SAMPLE_LENGTH = 6  # Letter heights.
+PLAINLY_UPRIGHT = 17  # Clearer than writing reads when it is any other way up.
+CLEAR_LEAD = 12
+AS_TAKEN = 3  # Most photos are upright already.
 
 
 def quarter_turns(marks: Marks, strokes: Strokes, reader: Reader) -> int:
     """How many, anticlockwise, set the page upright."""
-    samples = {turns: _samples(marks, strokes, turns) for turns in (0, 1)}
-    scores = dict.fromkeys(range(4), 0.0)
+
+    @cache
+    def sampled(turns: int) -> list[Row]:
+        return _likeliest_runs(strokes.turned(turns))
+
+    @cache
+    def grays(turns: int, start: int) -> list[np.ndarray]:
+        turned = Marks(np.rot90(marks.darkness, turns), marks.faintest)
+        crops = (crop_of(run, turned, strokes.size) for run in sampled(turns)[start : start + SAMPLES])
+        return [crop.gray for crop in crops if crop]
+
+    scores = {0: float(AS_TAKEN), 1: 0.0, 2: 0.0, 3: 0.0}
     for start in range(0, MOST_SAMPLES, SAMPLES):
         for turns in scores:
-            grays = [np.rot90(gray, turns // 2 * 2).copy() for gray in samples[turns % 2][start : start + SAMPLES]]
-            scores[turns] += sum(map(clarity, reader.read(grays)))
-        scores = {turns: score for turns, score in scores.items() if score > max(scores.values()) - PLAINLY_BEST}
+            samples = [np.rot90(gray, turns // 2 * 2).copy() for gray in grays(turns % 2, start)]
+            scores[turns] += sum(map(clarity, reader.read(samples)))
+            if not start and scores[0] >= PLAINLY_UPRIGHT + AS_TAKEN:
+                return 0
+        if (best := max(scores.values())) > 0:
+            scores = {turns: score for turns, score in scores.items() if score > best - CLEAR_LEAD}
         if len(scores) == 1:
             break
     return max(scores, key=lambda turns: scores[turns])
@@ -41,13 +57,13 @@ def clarity(reading: Reading) -> float:
     return sum(best[letter.frame] > 0.95 for letter in telling) + 1.5 * sum(map(math.log, best))
 
 
-def _samples(marks: Marks, strokes: Strokes, turns: int) -> list[np.ndarray]:
-    strokes, marks = strokes.turned(turns), Marks(np.rot90(marks.darkness, turns), marks.faintest)
+def _likeliest_runs(strokes: Strokes) -> list[Row]:
+    """The starts of the runs that are most like whole words."""
+    strokes = strokes.without_small_print()
     length = SAMPLE_LENGTH * strokes.size
 
     def promise(run: Row) -> float:
         return min(run.box.right - run.box.left, length) * (1 - run.torn.mean()) + len(run.xs) / length / 100
 
     runs = sorted(find_runs(strokes), key=promise, reverse=True)[:MOST_SAMPLES]
-    crops = (crop_of(run.where(run.xs < run.box.left + length), marks, strokes.size) for run in runs)
-    return [crop.gray for crop in crops if crop]
+    return [run.where(run.xs < run.box.left + length) for run in runs]

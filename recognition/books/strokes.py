@@ -1,0 +1,96 @@
+"""A page's ink as connected pieces, and the size of its writing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from recognition.pages.ink import Marks
+
+SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
+PRINTED_RUN = 22  # No hand keeps so many letters in a row small, separate and close.
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """The pixels of a page's ink, and the connected piece that each is part of."""
+
+    ys: np.ndarray
+    xs: np.ndarray
+    darkness: np.ndarray
+    pieces: np.ndarray
+    shape: tuple[int, int]
+
+    def turned(self, quarters: int) -> "Strokes":
+        """Anticlockwise, as `np.rot90` turns."""
+        ys, xs, (height, width) = self.ys, self.xs, self.shape
+        for _ in range(quarters):
+            ys, xs, height, width = width - 1 - xs, ys, width, height
+        return Strokes(ys, xs, self.darkness, self.pieces, (height, width))
+
+    def without_small_print(self) -> "Strokes":
+        small = (self.heights < 0.8 * self.size)[self.pieces]
+        marked = np.zeros((self.shape[0] // 2 + 1, self.shape[1] // 2 + 1), np.uint8)
+        marked[self.ys[small] // 2, self.xs[small] // 2] = 1
+        count, runs, stats, _ = cv2.connectedComponentsWithStats(
+            cv2.dilate(marked, np.ones((2, int(self.size / 5)), np.uint8))
+        )
+        run_of = np.zeros(len(self.heights), int)
+        run_of[self.pieces[small]] = runs[self.ys[small] // 2, self.xs[small] // 2]
+        letters = np.bincount(run_of, self.heights > 0.15 * self.size, count)
+        printed = (
+            (letters >= PRINTED_RUN)
+            & (letters > 1.6 * 2 * stats[:, cv2.CC_STAT_WIDTH] / self.size)
+            & (np.arange(count) > 0)
+        )
+        kept = ~printed[run_of][self.pieces]
+        if kept.all() or kept.mean() < 0.1:
+            return self
+        pieces = np.unique(self.pieces[kept], return_inverse=True)[1]
+        return Strokes(self.ys[kept], self.xs[kept], self.darkness[kept], pieces, self.shape)
+
+    @cached_property
+    def heights(self) -> np.ndarray:
+        count = self.pieces.max() + 1
+        tops, bottoms = np.full(count, self.shape[0], self.ys.dtype), np.zeros(count, self.ys.dtype)
+        np.minimum.at(tops, self.pieces, self.ys)
+        np.maximum.at(bottoms, self.pieces, self.ys)
+        return (bottoms - tops + 1).clip(0)
+
+    @cached_property
+    def letter(self) -> float:
+        """The height of a usual piece. Dots weigh little in it, and words that touch no more than others."""
+        weights = np.sqrt(np.bincount(self.pieces, self.darkness)) * (self.heights >= SMALLEST * 0.7) + 1e-9
+        return float(np.quantile(self.heights, 0.45, weights=weights, method="inverted_cdf"))
+
+    @cached_property
+    def size(self) -> float:
+        """The height of a tall letter. A piece may be an x or a whole joined word, so the rows' spacing has a say."""
+        size = np.clip(0.5 * self._pitch(), 0.6 * self.letter, 1.6 * self.letter)
+        return float(np.clip(size, SMALLEST, LARGEST))
+
+    def _pitch(self) -> float:
+        """The first distance down the page at which the ink repeats itself."""
+        strips, rows = self.shape[1] // 160 + 1, self.shape[0] // 2 + 1
+        profiles = np.bincount(self.xs // 160 * rows + self.ys // 2, minlength=strips * rows).reshape(strips, rows)
+        smooth = cv2.blur(np.sqrt(profiles), (max(int(self.letter / 5), 2), 1))
+        echo = np.fft.irfft((np.abs(np.fft.rfft(smooth, 2 * rows)) ** 2).sum(axis=0))[: int(3 * self.letter) + 3]
+        rise = (echo - np.minimum.accumulate(echo))[:-1] * (np.diff(echo) < 0)
+        return 2.0 * (rise > 0.6 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2.4 * self.letter
+
+
+def find_strokes(marks: Marks, pen: float) -> Strokes | None:
+    """Leaves out specks, what shows through from the other side, and shapes far too large to be writing."""
+    marked = (marks.darkness >= max(marks.faintest, 0.18 * pen)).view(np.uint8)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(marked)
+    at = np.flatnonzero(marked.view(bool))
+    pieces, darkness = labels.ravel()[at], marks.darkness.ravel()[at]
+    dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, 0.27 * pen), count)
+    length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
+    hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
+    kept = ((dark >= 4) & ~hairline)[pieces]
+    if kept.sum() < 60:
+        return None
+    ys, xs = np.divmod(at[kept], marked.shape[1])
+    return Strokes(ys, xs, darkness[kept], np.unique(pieces[kept], return_inverse=True)[1], marked.shape)
