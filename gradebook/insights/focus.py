@@ -1,7 +1,7 @@
 """Finds the answers behind one cell of a heatmap."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from django import forms
 
@@ -13,7 +13,8 @@ from gradebook.spelling.diagnosis import opportunities
 from gradebook.spelling.edits import letters
 
 
-class Focus(NamedTuple):
+@dataclass(frozen=True)
+class Focus:
     title: str
     is_error: Callable[[Miss, Script], bool]
     is_chance: Callable[[str, Miss | None, Script], bool]

@@ -14,7 +14,7 @@ from gradebook.insights.period import PeriodForm
 from gradebook.insights.rates import pattern_rates
 from gradebook.insights.views import handwriting_link
 from gradebook.marking.views import with_history
-from gradebook.models import Answer, Assignment, SchoolClass, Work
+from gradebook.models import Answer, Assignment, SchoolClass, Student, Work
 
 ANSWERS_A_PAGE, COMMONEST_SWAPS = 24, 6
 
@@ -71,7 +71,8 @@ def evidence(request: HttpRequest, pk: int) -> HttpResponse:
     if not asked.is_valid():
         raise Http404
     school_class = find(request, SchoolClass, pk)
-    works, subject = _class_works(school_class), None
+    works = _class_works(school_class)
+    subject: Student | Assignment | None = None
     if id := asked.cleaned_data["student"]:
         works = (subject := get_object_or_404(school_class.students, pk=id)).works.all()
     elif id := asked.cleaned_data["assignment"]:

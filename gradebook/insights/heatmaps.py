@@ -60,7 +60,7 @@ def rate_cell(rate: Rate | None, link: str) -> Cell | None:
     """Thin evidence is shown as the bare count that it is."""
     if not rate or not rate.chances:
         return None
-    percent = max(round(100 * rate.share), bool(rate.errors))
+    percent = max(round(100 * rate.share), 1) if rate.errors else 0
     text = f"{rate.errors}/{rate.chances}" if rate.thin else str(percent)
     return Cell(text, shade(rate), f"{rate.errors} wrong of {rate.chances}", link)
 

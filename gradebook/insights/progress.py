@@ -33,9 +33,12 @@ class MissedWord:
 
 
 def scores(works: QuerySet[Work]) -> dict[int, dict[int, Score]]:
-    """By student, then by assignment. Work that is excused or not handed in has no score, and is never a zero."""
+    """By student, then by assignment. Work that is excused or not handed in has no score, and is never a zero.
+
+    Retests are left out: they hold each student's hardest words, and would look like a fall.
+    """
     found: dict[int, dict[int, Score]] = defaultdict(dict)
-    marked = works.filter(handed_in=True, excused=False, out_of__gt=0).order_by()
+    marked = works.filter(handed_in=True, excused=False, out_of__gt=0, assignment__practices=None).order_by()
     columns = ("student_id", "assignment_id", "points", "out_of", "to_check", "missing")
     for student, assignment, points, out_of, to_check, missing in marked.values_list(*columns):
         found[student][assignment] = Score(100 * points / out_of, bool(to_check or missing))

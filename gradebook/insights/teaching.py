@@ -25,12 +25,13 @@ class Lesson:
     """How many students had a chance to get it wrong."""
     words: list[str]
     """The keys that the group got wrong in this way, the most telling first."""
-    answer_ids: list[int]
-    """The group's errors, the newest first."""
+    errors: int
+    example_ids: list[int]
+    """The newest answer with this error from each student, in the group's order."""
 
     @property
     def thin(self) -> bool:
-        return len(self.answer_ids) < ENOUGH_CHANCES
+        return self.errors < ENOUGH_CHANCES
 
 
 def lessons(works: QuerySet[Work]) -> list[Lesson]:
@@ -57,12 +58,13 @@ def lessons(works: QuerySet[Work]) -> list[Lesson]:
 def _lesson(
     topic: Topic, group: list[int], out_of: int, written: Sequence[Script], weights: dict[date, float]
 ) -> Lesson:
-    members, answer_ids = set(group), []
+    answers: dict[int, list[int]] = {student: [] for student in group}
     words: dict[str, float] = defaultdict(float)
     for script in written:
-        if script.student_id in members and script.language == topic.language:
+        if script.student_id in answers and script.language == topic.language:
             for miss in script.misses:
                 if topic.id in miss.patterns:
                     words[miss.key] += weights[script.day]
-                    answer_ids.append(miss.answer_id)
-    return Lesson(topic, group, out_of, sorted(words, key=lambda word: (-words[word], word)), answer_ids)
+                    answers[script.student_id].append(miss.answer_id)
+    telling = sorted(words, key=lambda word: (-words[word], word))
+    return Lesson(topic, group, out_of, telling, sum(map(len, answers.values())), [ids[0] for ids in answers.values()])

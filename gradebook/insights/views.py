@@ -32,11 +32,12 @@ def class_page(request: HttpRequest, pk: int) -> HttpResponse:
     scores = progress.scores(works)
     averages = progress.class_averages(scores)
     marked = [each for each in reversed(assignments) if each.pk in averages]
+    latest = next((each for each in assignments if each.handed_in), None)
     waiting = progress.not_handed_in(works.filter(assignment__date__lte=timezone.localdate()))
     context = {
         "school_class": school_class,
         "assignments": assignments,
-        "marked": marked,
+        "latest": latest,
         "chart": charts.line(marked, averages),
         "students": [_trend(each, marked, scores.get(each.pk, {})) for each in students.values() if not each.has_left],
         "waiting": [
@@ -45,17 +46,17 @@ def class_page(request: HttpRequest, pk: int) -> HttpResponse:
             if each.pk in waiting
         ],
     }
-    if marked:
-        since = first_day(RECENT, marked[-1].date)
+    if latest:
+        since = first_day(RECENT, latest.date)
         recent = works.filter(assignment__date__gte=since, student__has_left=False)
         lessons = teaching.lessons(recent)[:LESSONS]
-        examples = _answers(id for lesson in lessons for id in lesson.answer_ids[:EXAMPLES])
+        examples = _answers(id for lesson in lessons for id in lesson.example_ids[:EXAMPLES])
         context["left_out"] = left_out(recent)
         context["lessons"] = [
             {
                 "lesson": lesson,
                 "group": [students[id] for id in lesson.student_ids],
-                "examples": [examples[id] for id in lesson.answer_ids[:EXAMPLES] if id in examples],
+                "examples": [examples[id] for id in lesson.example_ids[:EXAMPLES] if id in examples],
                 "link": handwriting_link(pk, since=since, language=lesson.topic.language, pattern=lesson.topic.id),
             }
             for lesson in lessons
