@@ -5,15 +5,17 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from recognition.reader.rules import Kind, tidy
+from recognition.reader.rules import Kind, Punctuation, tidy
 from worksheets.keys import check_keys, check_printable
 from worksheets.limits import MAX_POINTS, MAX_QUESTIONS
 from worksheets.models import KINDS, Question, Worksheet
+from worksheets.passage import passage_entries
 from worksheets.tables import MAX_FILE_BYTES, text_of
 from worksheets.wordlist import Entry, entries_in, split_keys
 
 # A browser must not "correct" a key, nor what a child wrote.
 VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off", "autocomplete": "off"}
+DICTATION = "dictation"
 LIST_FILES = {"accept": ".csv,.tsv,.txt,.xlsx"}
 
 
@@ -40,13 +42,12 @@ class NewWorksheetForm(SettingsForm):
         strip=False,
         max_length=MAX_FILE_BYTES,
         widget=forms.Textarea({"rows": 12, "class": "word", **VERBATIM, "spellcheck": "true"}),
-        help_text="One on each line.",
+        help_text="One on each line, or a whole passage for a dictation.",
     )
     file = forms.FileField(label="Or choose a file", required=False, widget=forms.FileInput(LIST_FILES))
-    kind = forms.TypedChoiceField(
+    kind = forms.ChoiceField(
         label="Kind of test",
-        choices=[(kind.value, label) for kind, label in KINDS.items()],
-        coerce=Kind,
+        choices=[*((kind.value, label) for kind, label in KINDS.items()), (DICTATION, "Dictation of a passage")],
         help_text="Vocabulary gives half marks for the right word, misspelt.",
     )
     entries: list[Entry]
@@ -59,7 +60,12 @@ class NewWorksheetForm(SettingsForm):
             raise ValidationError({"file": "There are words in the box as well. Use one or the other."})
         with blaming("file" if data["file"] else "words"):
             text = text_of(data["file"]) if data["file"] else data["words"]
-            self.entries = entries_in(text, data["kind"], from_file=bool(data["file"]))
+            if data["kind"] == DICTATION:
+                self.entries = passage_entries(text, punctuated=data["punctuation"] == Punctuation.COUNTS)
+                self.instance.passage = "\n".join(filter(None, map(tidy, text.splitlines())))
+                check_printable(self.instance.passage)
+            else:
+                self.entries = entries_in(text, Kind(data["kind"]), from_file=bool(data["file"]))
             worksheet = Worksheet(**{field: data[field] for field in self.Meta.fields})
             if problems := [problem for entry in self.entries for problem in _problems(entry, worksheet)]:
                 raise ValidationError(problems)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from recognition.pages.layout import Layout
+from recognition.pages.layout import NAME, Layout
 from recognition.reader.rules import LANGUAGES, Kind, Punctuation, Rules
 from worksheets.paper.content import Content, Item
 
@@ -23,6 +23,7 @@ class Worksheet(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="worksheets")
     title = models.CharField(max_length=100)
     instructions = models.CharField(max_length=300, blank=True)
+    passage = models.TextField(blank=True, default="")  # A dictation's text. Each of its words is a question.
     language = models.CharField(max_length=10, choices=LANGUAGES, default="en")
     case_counts = models.BooleanField("capital letters count", default=False)
     accents_count = models.BooleanField("accents and tones count", default=True)
@@ -92,6 +93,7 @@ class PrintedLayout(models.Model):
     number = models.PositiveSmallIntegerField()
     stored = models.JSONField()
     digest = models.CharField(max_length=64)
+    token = models.CharField(max_length=16, unique=True, null=True)  # Only an unnamed sheet, for photocopying, has one.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worksheet", "number", "digest"], name="one_of_each_layout")]
@@ -113,4 +115,4 @@ class PrintedLayout(models.Model):
 
     @property
     def question_ids(self) -> set[int]:
-        return {area.question for area in self.layout.answers}
+        return {area.question for area in self.layout.answers} - {NAME}

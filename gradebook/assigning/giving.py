@@ -67,9 +67,24 @@ def print_sheets(assignment: Assignment, works: Sequence[Work], paper: Paper) ->
     return render_sheets(worksheet.content([]), paper, copies)
 
 
-def _laid_out(worksheet: Worksheet, questions: Iterable[Question], paper: Paper) -> tuple[Content, list[PrintedLayout]]:
+def print_unnamed_sheet(assignment: Assignment, paper: Paper) -> bytes:
+    """One copy to photocopy. Each child writes their name, and is found by it."""
+    worksheet = assignment.worksheet
+    with transaction.atomic():
+        content, layouts = _laid_out(worksheet, worksheet.counted_questions(), paper, unnamed=True)
+        for layout in layouts:
+            PrintedLayout.objects.filter(pk=layout.pk, token=None).update(token=random_code(16))
+            layout.refresh_from_db()
+    stamps = [Stamp(layout.token or "", "") for layout in layouts]
+    return render_sheets(content, paper, [Copy("", assignment.school_class.name, stamps)])
+
+
+def _laid_out(
+    worksheet: Worksheet, questions: Iterable[Question], paper: Paper, unnamed: bool = False
+) -> tuple[Content, list[PrintedLayout]]:
     content = worksheet.content(questions)
-    return content, [PrintedLayout.keep(worksheet, n, page) for n, page in enumerate(plan(content, paper), 1)]
+    pages = enumerate(plan(content, paper, unnamed), 1)
+    return content, [PrintedLayout.keep(worksheet, number, page) for number, page in pages]
 
 
 def _new_sheet(work: Work, layout: PrintedLayout) -> Sheet:

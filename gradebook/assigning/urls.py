@@ -12,6 +12,7 @@ urlpatterns = [
     path("worksheets/<int:pk>/answers.pdf", worksheet_views.answer_copy, name="answer-copy"),
     path("assignments/<int:pk>/", views.assignment, name="assignment"),
     path("assignments/<int:pk>/sheets.pdf", views.class_sheets, name="class-sheets"),
+    path("assignments/<int:pk>/unnamed.pdf", views.unnamed_sheet, name="unnamed-sheet"),
     path("assignments/<int:pk>/take-back/", views.take_back, name="take-back"),
     path("work/<int:pk>/sheets.pdf", views.student_sheets, name="student-sheets"),
     path("work/<int:pk>/excuse/", views.excuse, name="excuse"),

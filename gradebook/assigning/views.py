@@ -1,11 +1,11 @@
 from django.contrib import messages
 from django.db.models import Q
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
-from gradebook.assigning.giving import print_sheets, with_totals
+from gradebook.assigning.giving import print_sheets, print_unnamed_sheet, with_totals
 from gradebook.marking.queue import waiting
 from gradebook.models import Assignment, Page, Sheet, Work
 from gradebook.responses import pdf
@@ -19,6 +19,7 @@ def assignment(request: HttpRequest, pk: int) -> HttpResponse:
         "works": shown.works.select_related("student"),
         "questions": shown.worksheet.counted_questions(),
         "spot_checks": waiting(shown, letters=False).count(),
+        "practice": shown.practices.first(),
         "printed": Sheet.objects.filter(work__assignment=shown).exists(),
         "still_marking": visible(Page, teacher_of(request)).filter(state=Page.State.WAITING).exists(),
     }
@@ -37,6 +38,13 @@ def class_sheets(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
 def student_sheets(request: HttpRequest, pk: int) -> FileResponse:
     work = find(request, Work, pk, "student", "assignment__worksheet", "assignment__school_class")
     return pdf(print_sheets(work.assignment, [work], _paper(request, work.assignment)), str(work.assignment))
+
+
+def unnamed_sheet(request: HttpRequest, pk: int) -> FileResponse:
+    given = find(request, Assignment, pk, "worksheet", "school_class")
+    if given.worksheet.personal:
+        raise Http404
+    return pdf(print_unnamed_sheet(given, _paper(request, given)), str(given))
 
 
 def _paper(request: HttpRequest, given: Assignment) -> Paper:

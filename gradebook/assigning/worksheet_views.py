@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -13,11 +14,13 @@ from gradebook.assigning.forms import AssignForm
 from gradebook.assigning.giving import copy_worksheet, with_totals
 from gradebook.marking.marks import remark
 from gradebook.models import Assignment, SchoolClass, Work
+from gradebook.practice.starters import starters
 from gradebook.responses import pdf
 from worksheets.forms import NewWorksheetForm, QuestionForms, SettingsForm
 from worksheets.models import Worksheet
 from worksheets.paper.answer_copy import render_answer_copy
 from worksheets.paper.content import Paper
+from worksheets.passage import sentences_of
 
 
 def worksheet_list(request: HttpRequest) -> HttpResponse:
@@ -32,13 +35,24 @@ def worksheet_list(request: HttpRequest) -> HttpResponse:
 
 def new_worksheet(request: HttpRequest) -> HttpResponse:
     teacher = teacher_of(request)
-    form = NewWorksheetForm(request.POST or None, request.FILES or None, instance=Worksheet(owner=teacher))
+    form = NewWorksheetForm(
+        request.POST or None, request.FILES or None, instance=Worksheet(owner=teacher), initial=_starter(request)
+    )
     giving = AssignForm(teacher, request.POST, request.GET, optional=True)
     if form.is_valid() and giving.is_valid():
         with transaction.atomic():
             worksheet = form.create()
             return _after_giving(worksheet, giving.give(worksheet))
-    return render(request, "worksheets/new.html", {"form": form, "giving": giving})
+    context = {"form": form, "giving": giving, "starters": starters()}
+    return render(request, "worksheets/new.html", context | {"first_worksheet": not teacher.worksheets.exists()})
+
+
+def _starter(request: HttpRequest) -> dict[str, str]:
+    """The ready-made list that was picked, if any, spelt as the ticked class or else the teacher's first spells."""
+    if not (starter := starters().get(request.GET.get("starter", ""))):
+        return {}
+    varieties = {str(each.pk): each.variety for each in visible(SchoolClass, teacher_of(request))}
+    return starter.form_data(varieties.get(request.GET.get("classes", "")) or next(iter(varieties.values()), "british"))
 
 
 def worksheet(request: HttpRequest, pk: int) -> HttpResponse:
@@ -107,4 +121,7 @@ def answer_copy(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     if shown.personal:
         return redirect("read-out", _only_assignment(request, shown).pk)
     paper = visible(SchoolClass, teacher_of(request)).values_list("paper", flat=True).first() or Paper.A4
-    return pdf(render_answer_copy(shown.content(shown.counted_questions()), Paper(paper)), f"{shown} answers")
+    content = shown.content(shown.counted_questions())
+    if shown.passage:
+        content = replace(content, items=sentences_of(shown.passage))
+    return pdf(render_answer_copy(content, Paper(paper)), f"{shown} answers")

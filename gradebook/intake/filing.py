@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from django.core.files.base import ContentFile
 from django.db import transaction
 
+from gradebook.intake import owners
 from gradebook.intake.claims import still_ours
+from gradebook.intake.lines import matched
 from gradebook.marking.marks import locked
 from gradebook.marking.recording import ReadAnswer, record_marks
 from gradebook.models import Page, Work
+from recognition.books.line import Line
+from recognition.pages.layout import NAME, Box
+
+NO_NAME = "Penmark is not sure whose name is on this page."
+NO_WORKSHEET = "This page does not clearly match any worksheet that you have given lately."
 
 
 @transaction.atomic
@@ -24,24 +31,46 @@ def finish(page: Page, state: Page.State, problem: str = "", picture: bytes = b"
     return True
 
 
+def file_answers(page: Page, picture: bytes, worksheet_id: int, found: Sequence[ReadAnswer], model_id: str) -> None:
+    """For printed paper, where each answer has a known place."""
+    answers = [each for each in found if each.question != NAME]
+    if page.work is None:
+        name = [Line(Box(*each.box), each.reading) for each in found if each.question == NAME]
+        owners.find_owner(page, name, owners.open_works(page.upload.teacher, worksheet_id))
+    page.question_ids = [each.question for each in answers]
+    _file(page, picture, answers, model_id, NO_NAME)
+
+
+def file_lines(page: Page, picture: bytes, lines: Sequence[Line], model_id: str) -> None:
+    """For any other paper, where the lines must first be matched to a worksheet."""
+    problem = NO_NAME
+    if page.work is None:
+        works, clear = owners.fitting_works(lines, owners.open_works(page.upload.teacher))
+        owners.find_owner(page, lines, works)
+        if not clear:
+            page.work, problem = None, NO_WORKSHEET
+    answers = matched(page, page.work, lines, model_id) if page.work else []
+    _file(page, picture, answers, model_id, problem)
+
+
 @transaction.atomic
-def file_marks(page: Page, picture: bytes, found: Sequence[ReadAnswer], model_id: str) -> None:
-    assert page.work_id
+def _file(page: Page, picture: bytes, found: Sequence[ReadAnswer], model_id: str, if_unowned: str) -> None:
+    if page.work_id is None:
+        finish(page, Page.State.UNPLACED, if_unowned, picture)
+        return
     [work] = locked(Work.objects.filter(pk=page.work_id))
     earlier = earlier_photos(page)
     if earlier and not page.replaces:
         finish(page, Page.State.SECOND, picture=picture)
     elif finish(page, Page.State.MARKED, picture=picture):
-        record_marks(work, page, found, model_id)
-        covered = [other.pk for other in earlier if _questions(other) <= _questions(page)]
+        # A line missing from a book's page is no reason to drop what its other page, or an earlier photo, showed.
+        elsewhere = set(work.answers.exclude(page=None).values_list("question", flat=True)) - set(page.question_ids)
+        record_marks(work, page, [each for each in found if each.question not in elsewhere], model_id)
+        covered = [other.pk for other in earlier if set(other.question_ids) <= set(page.question_ids)]
         Page.objects.filter(pk__in=covered).update(state=Page.State.SET_ASIDE)
 
 
 def earlier_photos(page: Page) -> list[Page]:
-    """The student's marked pages that hold any of the same questions."""
-    marked = Page.objects.filter(work=page.work_id, state=Page.State.MARKED).select_related("layout")
-    return [other for other in marked if _questions(other) & _questions(page)]
-
-
-def _questions(page: Page) -> set[int]:
-    return page.layout.question_ids if page.layout else set()
+    """The student's marked pages that answer any of the same questions."""
+    marked = Page.objects.filter(work=page.work_id, state=Page.State.MARKED).defer("scan")
+    return [other for other in marked if set(other.question_ids) & set(page.question_ids)]

@@ -38,6 +38,7 @@ class Page(models.Model):
         SECOND = "second", "Second photo"
         FAILED = "failed", "Could not be read"
         REPEAT = "repeat", "Already uploaded"
+        BLANK = "blank", "Blank side"
         SET_ASIDE = "set-aside", "Set aside"
 
     IN_TRAY = (State.UNPLACED, State.SECOND, State.FAILED)
@@ -52,6 +53,12 @@ class Page(models.Model):
     work = models.ForeignKey(Work, models.CASCADE, null=True, related_name="pages")
     replaces = models.BooleanField(default=False)  # The teacher chose this over an earlier photo.
     picture = models.FileField(upload_to=stored_name, blank=True)  # A JPEG: flattened, unless that failed.
+
+    question_ids = models.JSONField(default=list)  # The questions that it answers.
+    # Where no QR code says whose it is: by its handwritten name, the chance that it is each work's, likeliest first.
+    odds = models.JSONField(default=list)
+    # On plain paper: every line as it was read, by which model, and for each question's id the lines that answer it.
+    scan = models.JSONField(null=True)
 
     turn = models.PositiveIntegerField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)

@@ -1,9 +1,8 @@
-"""What a worker does with a page: open it, place it, flatten it, cut it, read it and file the marks."""
+"""What a worker does with a page: open it, recognise its paper, read it and file the marks."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import IO
@@ -11,14 +10,13 @@ from typing import IO
 from django.core.files.base import ContentFile
 from django.db import InterfaceError, OperationalError, transaction
 
-from gradebook.access import visible
-from gradebook.intake import claims
-from gradebook.intake.filing import file_marks, finish
+from gradebook.intake import claims, papers
+from gradebook.intake.filing import file_answers, file_lines, finish
 from gradebook.intake.receiving import receive
 from gradebook.marking.recording import ReadAnswer
-from gradebook.models import Page, Sheet
+from gradebook.models import Page
+from recognition.books.scanning import BlankPage, Scan
 from recognition.pages import files, locate
-from recognition.pages.cutting import Crop, cut_answers
 from recognition.reader.reading import Reading
 from recognition.reader.runtime import Reader, load_reader
 
@@ -27,17 +25,8 @@ log = logging.getLogger(__name__)
 MAX_ATTEMPTS = 4
 PAGES_A_GPU_BATCH = 8
 
-NO_CODE = "Penmark could not find this page's QR code."
-NOT_YOURS = "This sheet was not printed for any of your classes."
 KEEPS_CRASHING = "Penmark stopped each time it tried this page. Take the photo again, or save it as a JPEG."
 UNEXPECTED = "Something went wrong in Penmark while it read this page. The server's log has the details."
-
-
-@dataclass(frozen=True)
-class CutPage:
-    page: Page
-    crops: list[Crop]
-    picture: bytes
 
 
 @cache
@@ -49,18 +38,23 @@ def mark_next_pages() -> bool:
     """False when nothing was waiting."""
     reader = shared_reader()
     with claims.claimed(PAGES_A_GPU_BATCH if reader.on_gpu else 1) as pages:
-        ready = []
+        ready: list[tuple[Page, papers.Cut]] = []
         for page in pages:
             with failing_alone(page):
-                ready += cut(page)
-        readings = iter(reader.read([line for each in ready for crop in each.crops for line in crop.lines]))
-        for each in ready:
+                paper = look_at(page, reader)
+                if isinstance(paper, papers.Cut):
+                    ready.append((page, paper))
+                elif paper:
+                    file_lines(page, paper.jpeg(), paper.lines, reader.model_id)
+        # Crops are read together, which keeps a GPU busy.
+        readings = iter(reader.read([line for _, cut in ready for crop in cut.crops for line in crop.lines]))
+        for page, cut in ready:
             found = [
                 ReadAnswer(crop.question, crop.box, Reading.joined([*islice(readings, len(crop.lines))]), crop.doubtful)
-                for crop in each.crops
+                for crop in cut.crops
             ]
-            with failing_alone(each.page):
-                file_marks(each.page, each.picture, found, reader.model_id)
+            with failing_alone(page):
+                file_answers(page, cut.picture, cut.worksheet_id, found, reader.model_id)
     return bool(pages)
 
 
@@ -78,38 +72,26 @@ def failing_alone(page: Page) -> Iterator[None]:
         finish(page, Page.State.FAILED, UNEXPECTED)
 
 
-def cut(page: Page) -> list[CutPage]:
-    """The page ready for reading, or nothing if it ends here."""
+def look_at(page: Page, reader: Reader) -> papers.Cut | Scan | None:
+    """What is on the page, or None if it ends here."""
     if page.attempts > MAX_ATTEMPTS:
         raise files.UnreadableFile(KEEPS_CRASHING)
     with page.upload.file.open("rb") as file:
         if page.upload.page_count is None:
             if files.is_archive(file):
                 unpack(page, file)
-                return []
+                return None
             queue_other_pages(page, files.count_pages(file))
         photo = files.open_page(file, page.index)
     try:
-        problem = "" if page.work_id else place(page, locate.read_token(photo))
-        if problem or page.layout is None:
-            finish(page, Page.State.UNPLACED, problem, locate.preview(photo))
-            return []
-        flat = locate.flatten(photo, page.layout.layout)
+        return papers.recognise(page, photo, reader)
+    except papers.Unplaced as error:
+        finish(page, Page.State.UNPLACED, str(error), locate.preview(photo))
     except locate.PageNotFound as error:
-        finish(page, Page.State.FAILED, str(error), locate.preview(photo))
-        return []
-    return [CutPage(page, cut_answers(flat), flat.jpeg())]
-
-
-def place(page: Page, token: str | None) -> str:
-    """Gives the page its student and layout, or returns why not."""
-    if token is None:
-        return NO_CODE
-    sheet = visible(Sheet, page.upload.teacher).select_related("layout").filter(token=token).first()
-    if sheet is None:
-        return NOT_YOURS
-    page.work_id, page.layout = sheet.work_id, sheet.layout
-    return ""
+        # A two-sided scan has a blank back for every sheet. A photo of nothing is a mistake to point out.
+        a_back = isinstance(error, BlankPage) and (page.upload.page_count or 1) > 1
+        finish(page, Page.State.BLANK if a_back else Page.State.FAILED, str(error), locate.preview(photo))
+    return None
 
 
 def unpack(page: Page, file: IO[bytes]) -> None:

@@ -1,4 +1,5 @@
 import logging
+import threading
 
 from celery import shared_task
 from django.conf import settings
@@ -6,6 +7,9 @@ from django.db import transaction
 from kombu.exceptions import OperationalError
 
 log = logging.getLogger(__name__)
+
+# With no Redis the broker lives inside the worker, so `penmark serve` passes this on to it down a pipe.
+work_arrived = threading.Event()
 
 
 @shared_task(name="mark_waiting_pages")
@@ -25,6 +29,4 @@ def send_hint() -> None:
 
 
 def wake_workers() -> None:
-    """A broker with no server lives inside the worker, whose sweeper sends the hint instead."""
-    if settings.REDIS_URL:
-        transaction.on_commit(send_hint)
+    transaction.on_commit(send_hint if settings.REDIS_URL else work_arrived.set)

@@ -4,14 +4,15 @@ from django.db import transaction
 
 from gradebook.intake.tasks import wake_workers
 from gradebook.marking.marks import locked, tally
-from gradebook.models import Page, Sheet, Work
+from gradebook.models import Page, Work
+from worksheets.models import PrintedLayout
 
 
-def assign(page: Page, sheet: Sheet) -> None:
+def assign(page: Page, work: Work, layout: PrintedLayout | None = None) -> None:
     """A page whose own paper is known keeps that layout: it may be an older printing than the student's."""
-    theirs = sheet.layout.worksheet.questions.filter(variant=sheet.work.variant).values_list("pk", flat=True)
+    theirs = work.assignment.worksheet.questions.filter(variant=work.variant).values_list("pk", flat=True)
     own_paper = page.layout and page.layout.question_ids <= set(theirs) and page.work_id is None
-    _queue(page, work=sheet.work, layout=page.layout if own_paper else sheet.layout, replaces=False)
+    _queue(page, work=work, layout=page.layout if own_paper else layout, replaces=False, odds=[])
 
 
 def use_instead(page: Page) -> None:
@@ -31,8 +32,9 @@ def disown(page: Page) -> None:
     """The page is another child's. Its marks leave this student, and it waits in the tray."""
     for work in locked(Work.objects.filter(pk=page.work_id)):
         page.answers.all().delete()
-        problem = f"This is the sheet printed for {work.student}, but someone else wrote on it."
-        Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED, work=None, problem=problem)
+        problem = f"This page was filed under {work.student}, but someone else wrote it."
+        odds = [[other.pk, 0] for other in work.assignment.works.exclude(pk=work.pk)]
+        Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED, work=None, odds=odds, problem=problem)
         tally(work)
 
 

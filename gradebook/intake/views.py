@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from uuid import UUID, uuid4
 
@@ -9,13 +10,12 @@ from django.views.decorators.http import require_POST
 from gradebook.access import find, teacher_of, visible
 from gradebook.assigning.giving import with_totals
 from gradebook.assigning.models import typed_code
-from gradebook.intake import tray
+from gradebook.intake import owners, tray
 from gradebook.intake.filing import earlier_photos
 from gradebook.intake.receiving import MAX_FILE_BYTES, TOO_LARGE, receive
-from gradebook.models import Assignment, Page, Sheet
+from gradebook.models import Assignment, Page, Sheet, Work
 
 TRAY_PAGES_SHOWN = 20
-RECENT_ASSIGNMENTS = 6
 
 
 def new_batch(request: HttpRequest) -> HttpResponse:
@@ -38,7 +38,7 @@ def progress(request: HttpRequest, key: UUID) -> HttpResponse:
 
 def _progress(request: HttpRequest, key: UUID) -> dict[str, object]:
     mine = visible(Page, teacher_of(request)).filter(upload__batch=key, upload__teacher=teacher_of(request))
-    pages = list(mine.select_related("upload", "work__student"))
+    pages = list(mine.select_related("upload", "work__student").defer("scan"))
     states = Counter(page.state for page in pages)
     return {
         "pages": sorted(pages, key=lambda page: page.state not in Page.IN_TRAY),
@@ -51,20 +51,16 @@ def _progress(request: HttpRequest, key: UUID) -> dict[str, object]:
 
 
 def page_tray(request: HttpRequest) -> HttpResponse:
-    teacher = teacher_of(request)
-    mine = visible(Page, teacher)
-    pages = list(
-        mine.filter(state__in=Page.IN_TRAY).select_related("upload", "layout", "work__student")[:TRAY_PAGES_SHOWN]
-    )
-    sheets = visible(Sheet, teacher)
-    recent = visible(Assignment, teacher).filter(pk__in=sheets.values("work__assignment"))[:RECENT_ASSIGNMENTS]
-    choices = sheets.filter(work__assignment__in=list(recent)).order_by(
-        "-work__assignment__date", "work__assignment", "work__handed_in", "work__student__name", "layout__number", "-pk"
-    )
-    related = ("layout", "work__student", "work__assignment__worksheet", "work__assignment__school_class")
+    mine = visible(Page, teacher_of(request))
+    in_tray = mine.filter(state__in=Page.IN_TRAY).select_related("upload", "work__student").defer("scan")
+    pages = list(in_tray[:TRAY_PAGES_SHOWN])
+    works = {work.pk: work for work in owners.open_works(teacher_of(request))} if pages else {}
     context = {
-        "pages": [(page, earlier_photos(page) if page.state == Page.State.SECOND else []) for page in pages],
-        "sheets": choices.select_related(*related).defer("layout__stored"),
+        "pages": [
+            (page, earlier_photos(page) if page.state == Page.State.SECOND else [], owners.suggestions(page, works))
+            for page in pages
+        ],
+        "works": works.values(),
         "waiting": mine.filter(state=Page.State.WAITING).count(),
     }
     return render(request, "intake/tray.html", context)
@@ -72,13 +68,18 @@ def page_tray(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def assign_page(request: HttpRequest, pk: int) -> HttpResponse:
+    """`whose` is a sheet's short code, or a choice that ends in # and a work's id."""
     page = find(request, Page, pk)
-    code = typed_code(request.POST.get("sheet", "").rpartition(":")[2])  # A choice from the list ends in its code.
-    if sheet := visible(Sheet, teacher_of(request)).filter(code=code).first():
-        tray.assign(page, sheet)
-        messages.success(request, f"{page} will be marked for {sheet.work.student}.")
+    whose = request.POST.get("whose", "")
+    if chosen := re.search(r"#(\d{1,15})$", whose):
+        work, layout = find(request, Work, int(chosen[1])), None
+    elif sheet := visible(Sheet, teacher_of(request)).filter(code=typed_code(whose)).first():
+        work, layout = sheet.work, sheet.layout
     else:
-        messages.error(request, f"None of your sheets has the code {code}. Check it, or pick a name from the list.")
+        messages.error(request, f"None of your sheets has the code “{whose}”. Check it, or pick a name from the list.")
+        return redirect("tray")
+    tray.assign(page, work, layout)
+    messages.success(request, f"{page} will be marked for {work.student}.")
     return redirect("tray")
 
 

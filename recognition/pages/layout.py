@@ -14,6 +14,8 @@ VERSION = 1
 DOT_RADIUS = 0.65
 DOT_GAP = 1.8
 
+NAME = 0  # Stands for a question in the area where a child writes their name on an unnamed sheet.
+
 QR_PREFIX = "PM:"
 MARKER_SETS = 250
 

@@ -48,6 +48,12 @@ def read_token(photo: Photo) -> str | None:
     return None
 
 
+def marker_set_in(photo: Photo) -> int | None:
+    """Which markers the sheet on top has, or None if this is no Penmark sheet."""
+    sightings = _top_sheet(find_markers(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)))
+    return sightings[0].set if sightings else None
+
+
 def flatten(photo: Photo, layout: Layout, token: str | None = None) -> FlatPage:
     """Given the `token` that the page is thought to have, this also refuses nearly any other sheet."""
     gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)

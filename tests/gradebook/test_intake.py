@@ -104,20 +104,19 @@ def test_rescanning_a_page_keeps_the_teachers_corrections(work, teacher, web):
 def test_a_page_with_no_readable_qr_is_placed_by_its_short_code(work, teacher, web):
     [page] = upload(teacher, without_qr(work))
     assert page.state == "unplaced"
-    assert "None of your sheets" in web.post(f"/pages/{page.pk}/assign/", {"sheet": "BBB-BBB"}, follow=True).text
-    web.post(f"/pages/{page.pk}/assign/", {"sheet": f" {work.sheets.get().printed_code.lower()}"})
+    assert "None of your sheets" in web.post(f"/pages/{page.pk}/assign/", {"whose": "BBB-BBB"}, follow=True).text
+    web.post(f"/pages/{page.pk}/assign/", {"whose": f" {work.sheets.get().printed_code.lower()}"})
     mark_waiting_pages()
     assert [answer.outcome for answer in answers_of(work)] == ["right"] * 3
 
 
 def test_a_page_on_a_classmates_sheet_can_be_moved_to_its_writer(assignment, work, web):
     ben = assignment.works.get(student__name="Ben")
-    web.get(f"/assignments/{assignment.pk}/sheets.pdf")
     page = hand_in(work, RIGHT)[0].page
     settle(web, page, "disown")
-    choice = f"Ben, Spellings, page 1: {ben.sheets.get().printed_code}"
+    choice = f"Ben: Spellings, 18 Sep #{ben.pk}"
     assert choice in web.get("/tray/").text
-    web.post(f"/pages/{page.pk}/assign/", {"sheet": choice})
+    web.post(f"/pages/{page.pk}/assign/", {"whose": choice})
     mark_waiting_pages()
     assert (answers_of(work), work.handed_in, len(answers_of(ben)), ben.points) == ([], False, 3, 3)
 
@@ -126,7 +125,7 @@ def test_another_teachers_sheet_is_not_marked_and_gives_nothing_away(work):
     outsider = make_teacher("outsider")
     [page] = upload(outsider, photos(work, RIGHT)[0])
     web = signed_in(outsider)
-    web.post(f"/pages/{page.pk}/assign/", {"sheet": work.sheets.get().code})
+    web.post(f"/pages/{page.pk}/assign/", {"whose": work.sheets.get().code})
     mark_waiting_pages()
     tray = web.get("/tray/").text
     assert "not printed for any of your classes" in tray

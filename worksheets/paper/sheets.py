@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from recognition.pages.layout import DOT_RADIUS, QR_PREFIX, Box, Layout, marker_set
+from recognition.pages.layout import DOT_RADIUS, NAME, QR_PREFIX, Area, Box, Layout, Rule, marker_set
 from worksheets.paper.arranging import Placed, arrange
 from worksheets.paper.content import Content, Copy, Item, Paper, Stamp
 from worksheets.paper.drawing import Document
@@ -18,7 +18,7 @@ HEADING_BOTTOM = 40.0
 SOFT = "#4f5863"
 RULE_COLOUR = "#909090"
 TITLE = Style(19, bold=True)
-NAME = Style(15, bold=True)
+STUDENT = Style(15, bold=True)
 INSTRUCTIONS = Style(11)
 SMALL = Style(9.5, colour=SOFT)
 CODE = Style(11, bold=True, colour="#000000")
@@ -33,18 +33,36 @@ WORDS = {
 ARUCO_ROWS = ("10000", "10111", "01001", "01110")
 
 
-def plan(content: Content, paper: Paper) -> list[Layout]:
+def plan(content: Content, paper: Paper, unnamed: bool = False) -> list[Layout]:
+    """An unnamed sheet has one more area on each page, for the name."""
     width, height = paper.size
+    name = [_name_area(content, paper)] if unnamed else []
     layouts = []
     for index, page in enumerate(_pages(content, paper)):
+        heading = Box(0, 0, width, _room(content, paper, index).top - 1)
         printed = [
-            Box(0, 0, width, _room(content, paper, index).top - 1),
+            *(_around(name[0].box, heading) if name else [heading]),
             Box(0, height - EDGE - MARKER - 0.5, width, height),
             *(box for placed in page for text, left, top in placed.texts for box in text.inked(left, top)),
         ]
         rounded = tuple(Box(*(round(edge, 2) for edge in box)) for box in printed)
-        layouts.append(Layout(width, height, _markers(paper), rounded, tuple(placed.area for placed in page)))
+        layouts.append(Layout(width, height, _markers(paper), rounded, (*name, *(placed.area for placed in page))))
     return layouts
+
+
+def _name_area(content: Content, paper: Paper) -> Area:
+    left = round(HEADING_LEFT + typeset(_words(content)[0], SMALL).width + 5, 2)
+    rule = Rule(left, _qr_box(paper).left - 8, HEADING_BOTTOM - 5)
+    return Area(NAME, Box(rule.left - 3, EDGE + MARKER + 1.5, rule.right + 3, HEADING_BOTTOM - 0.8), (rule,))
+
+
+def _around(hole: Box, whole: Box) -> list[Box]:
+    return [
+        whole._replace(bottom=hole.top),
+        whole._replace(top=hole.bottom),
+        whole._replace(right=hole.left),
+        whole._replace(left=hole.right),
+    ]
 
 
 def render_sheets(content: Content, paper: Paper, copies: Sequence[Copy]) -> bytes:
@@ -120,10 +138,14 @@ def _draw_questions(document: Document, page: list[Placed]) -> None:
     for placed in page:
         for text, left, top in placed.texts:
             document.text(text, left, top)
-        for rule in placed.area.rules:
-            document.line(*rule, RULE_COLOUR)
-            for x, y in rule.dots:
-                document.dot(x, y, DOT_RADIUS)
+        _draw_rules(document, placed.area)
+
+
+def _draw_rules(document: Document, area: Area) -> None:
+    for rule in area.rules:
+        document.line(*rule, RULE_COLOUR)
+        for x, y in rule.dots:
+            document.dot(x, y, DOT_RADIUS)
 
 
 def _draw_student(document: Document, content: Content, paper: Paper, copy: Copy) -> None:
@@ -131,11 +153,11 @@ def _draw_student(document: Document, content: Content, paper: Paper, copy: Copy
     label = typeset(_words(content)[0], SMALL)
     document.text(label, HEADING_LEFT, baseline - SMALL.em)
     left, right = HEADING_LEFT + label.width + 3, _qr_box(paper).left - 6
-    name = fit(copy.name, NAME, right - left, 11)
+    name = fit(copy.name, STUDENT, right - left, 11)
     if name.lines:
         document.text(name, left, baseline - name.style.em - (name.height - name.style.leading) / 2)
     else:
-        document.line(left, right, baseline + 1, RULE_COLOUR)
+        _draw_rules(document, _name_area(content, paper))
     class_name = fit(copy.class_name, SMALL, right - HEADING_LEFT, 9)
     document.text(class_name, HEADING_LEFT, document.height - EDGE - class_name.height)
 
