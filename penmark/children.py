@@ -6,23 +6,30 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 log = logging.getLogger(__name__)
 RESTART_SECONDS = 1
 
 
 @contextmanager
-def supervised(module: str) -> Iterator[None]:
-    """Keeps `python -m module` running for as long as the block lasts, or until it ends cleanly."""
-    stopping = threading.Event()
+def supervised(module: str, nudge: threading.Event | None = None) -> Iterator[None]:
+    """Keeps `python -m module` running for as long as the block lasts, or until it ends cleanly.
+
+    Setting `nudge` sets the event that the child got from `exit_with_parent`.
+    """
+    stopping, wanted = threading.Event(), nudge or threading.Event()
 
     def keep_running() -> None:
         while not stopping.is_set():
             command = [sys.executable, "-P", "-m", module]
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
-                while child.poll() is None and not stopping.wait(0.2):
-                    pass
+            with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True) as child:
+                assert child.stdin
+                while child.poll() is None and not stopping.is_set():
+                    if wanted.wait(0.2):
+                        wanted.clear()
+                        with suppress(OSError):  # It has just died, and the next one starts by looking for work.
+                            child.stdin.write(b".")
             if child.returncode == 0 or stopping.is_set():
                 return
             log.warning("%s stopped with code %s. Starting it again.", module, child.returncode)
@@ -37,11 +44,17 @@ def supervised(module: str) -> Iterator[None]:
         supervisor.join()
 
 
-def exit_with_parent() -> None:
-    """For the child. Its standard input closes when the parent lets go of it, even by being killed."""
+def exit_with_parent() -> threading.Event:
+    """For the child. Its standard input closes when the parent lets go of it, even by being killed.
+
+    The event is set each time the parent nudges.
+    """
+    nudged = threading.Event()
 
     def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        while os.read(sys.stdin.fileno(), 4096):
+            nudged.set()
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
+    return nudged

@@ -12,22 +12,25 @@ from penmark.children import exit_with_parent
 from penmark.startup import start_django
 
 log = logging.getLogger(__name__)
+SWEEP_SECONDS = 0.5
 
 
-def sweep(threads: int) -> None:
+def sweep(threads: int, nudged: threading.Event) -> None:
     from gradebook.intake import claims
     from gradebook.intake.tasks import send_hint
 
     while True:
-        # With no Redis, the web process has no way to send a hint, so this is how every upload is noticed.
-        time.sleep(2 if settings.REDIS_URL else 0.1)
+        # With no Redis, `serve` nudges at each upload. Any other web server's uploads wait for the next sweep.
+        nudged.wait(2 if settings.REDIS_URL else SWEEP_SECONDS)
+        nudged.clear()
         if claims.held.is_stuck():
             log.error("A page took over %s seconds. Stopping, as a thread cannot be ended.", claims.TIME_LIMIT)
             os._exit(1)
         try:
             close_old_connections()
             claims.held.renew()
-            if len(claims.held) < threads and claims.claimable().exists():
+            idle = max(threads - len(claims.held), 0)
+            for _ in claims.claimable().order_by().values("pk")[:idle]:
                 send_hint()
         except DatabaseError as error:
             log.warning("Waiting for the database: %s", error)
@@ -35,7 +38,7 @@ def sweep(threads: int) -> None:
 
 
 def main() -> None:
-    exit_with_parent()
+    nudged = exit_with_parent()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each thread marks a page of its own.
     start_django()
 
@@ -48,7 +51,7 @@ def main() -> None:
     cv2.setNumThreads(0)
     shared_reader()
     threads = int(os.environ.get("PENMARK_THREADS") or min(usable_cores(), 4))
-    threading.Thread(target=sweep, args=[threads], daemon=True).start()
+    threading.Thread(target=sweep, args=[threads, nudged], daemon=True).start()
     app.WorkController(pool_cls="threads", concurrency=threads, without_mingle=True, without_gossip=True).start()
     raise SystemExit("Celery stopped.")
 

@@ -4,12 +4,14 @@ import errno
 import signal
 import socket
 import sys
+from contextlib import AbstractContextManager
 
 import click
 import waitress
 from django.core.management import call_command
 from django.db import OperationalError
 
+from penmark.children import supervised
 from penmark.startup import start_django
 
 MAX_REQUEST_BYTES = 1_000_000_000
@@ -32,9 +34,17 @@ def prepare() -> None:
 
 
 def address(listener: socket.socket) -> str:
+    """For a browser on this computer, which allows a live camera at 127.0.0.1 but not at a LAN address."""
     from django.conf import settings
 
-    return settings.PENMARK_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+    chosen = settings.PENMARK_URL not in ("", settings.PENMARK_LAN_URL)
+    return settings.PENMARK_URL if chosen else f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+def supervised_worker() -> AbstractContextManager[None]:
+    from gradebook.intake.tasks import work_arrived
+
+    return supervised("penmark.marker", nudge=work_arrived)
 
 
 def run(listener: socket.socket, first_page: str) -> None:

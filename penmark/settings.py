@@ -1,6 +1,7 @@
 """Django's settings. docs/running.md lists the environment variables that change them."""
 
 import hashlib
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,13 +15,19 @@ PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 PENMARK_DATA = data_folder()
-PENMARK_URL: str = env.str("PENMARK_URL", default="").rstrip("/")
+PENMARK_LAN_URL: str = env.str("PENMARK_LAN_URL", default="")  # Set by `penmark serve --lan`.
+PENMARK_URL: str = env.str("PENMARK_URL", default="").rstrip("/") or PENMARK_LAN_URL
 PENMARK_DEMO: bool = env.bool("PENMARK_DEMO", default=False)
 REDIS_URL: str = env.str("REDIS_URL", default="")
 
 DEBUG = env.bool("PENMARK_DEBUG", default=False)
 SECRET_KEY = env.str("PENMARK_SECRET_KEY", default="") or secret_key(PENMARK_DATA)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PENMARK_URL).hostname])]
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *filter(None, [urlsplit(url).hostname for url in (PENMARK_URL, PENMARK_LAN_URL)]),
+]
 CSRF_TRUSTED_ORIGINS = [PENMARK_URL] if PENMARK_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PENMARK_URL.startswith("https:")
 # Browsers share cookies between ports, so the demo would otherwise sign a teacher out of the real thing.
@@ -33,6 +40,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
     "worksheets",
     "gradebook",
@@ -48,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "penmark.urls"
 WSGI_APPLICATION = "penmark.wsgi.application"
@@ -88,6 +97,16 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+
+# By name and address together: a school may have one address, and a name alone could be locked from anywhere.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_DISABLE_ACCESS_LOG = True
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("PENMARK_TIME_ZONE", default="UTC")

@@ -31,7 +31,7 @@ def setup(request: HttpRequest) -> HttpResponse:
     form = account_form(request)
     if form.is_valid():
         form.instance.is_superuser = form.instance.is_staff = True
-        login(request, form.save())
+        login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")
         return redirect("home")
     return render(request, "accounts/setup.html", {"form": form})
 

@@ -25,5 +25,5 @@ def command(port: int) -> None:
         click.echo(f"Sign in with username {USERNAME} and password {password}")
         click.echo("Its handwriting is synthetic, and is being marked now, newest test first.")
         click.echo(f"Unmarked photos to try will be on the Upload page, and in {pile_path()}")
-        with supervised("penmark.marker"), supervised("penmark.demo_writer"):
+        with server.supervised_worker(), supervised("penmark.demo_writer"):
             server.run(listener, server.address(listener))
