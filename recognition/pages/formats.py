@@ -21,6 +21,7 @@ class Format(Enum):
     PDF = rb".{0,1019}%PDF-"
 
 
+TOO_BLURRY = "This photo is too blurry to read. Hold the camera still and take it again."
 SAVE_AS_PDF = "Save it as a PDF, or upload the photos themselves."
 OTHER_FILES = {
     rb"\Z": "This file is empty. Save or send it again.",

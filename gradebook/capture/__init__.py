@@ -1,0 +1,1 @@
+"""Taking page after page with a webcam or a phone."""
