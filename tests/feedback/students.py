@@ -5,8 +5,9 @@ from datetime import timedelta
 
 import pypdfium2
 from django.test import Client
+from playwright.sync_api import expect
 
-from gradebook.feedback.cards import card_for
+from gradebook.feedback.cards import card_for, card_link
 from gradebook.marking.marks import settle, tally
 from gradebook.models import Work
 from tests import classroom
@@ -56,6 +57,15 @@ def pdf_of(response):
 def pdf_words(response):
     """The text of each page."""
     return [" ".join(page.get_textpage().get_text_range().split()) for page in pdf_of(response)]
+
+
+def scan(page, student):
+    page.goto(card_link(card_for(student)))
+    expect(page.get_by_role("heading", name=f"Hello, {student.name}!")).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
 
 
 def with_voices(page, *voices):

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from gradebook.feedback.cards import card_for, card_link
-from tests.feedback.students import sat, with_voices
+from gradebook.feedback.cards import card_for
+from tests.feedback.students import press, sat, scan, with_voices
 
 CLOUD, FRENCH, BRITISH = ("Cloud", "fr-FR", False), ("Amélie", "fr_CA", True), ("Daniel", "en-GB", True)
 
@@ -10,15 +10,6 @@ CLOUD, FRENCH, BRITISH = ("Cloud", "fr-FR", False), ("Amélie", "fr_CA", True), 
 @pytest.fixture(autouse=True)
 def reachable(settings, live_server):
     settings.PENMARK_URL = live_server.url
-
-
-def scan(page, student):
-    page.goto(card_link(card_for(student)))
-    expect(page.get_by_role("heading", name=f"Hello, {student.name}!")).to_be_visible()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
 
 
 def test_a_cards_token_is_in_no_address_or_header_and_back_shows_nothing_after_signing_out(page, returned):
