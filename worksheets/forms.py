@@ -9,7 +9,7 @@ from recognition.reader.rules import Kind, Punctuation, tidy
 from worksheets.keys import check_keys, check_printable
 from worksheets.limits import MAX_POINTS, MAX_QUESTIONS
 from worksheets.models import KINDS, Question, Worksheet
-from worksheets.passage import passage_entries
+from worksheets.passage import passage_entries, respelt
 from worksheets.tables import MAX_FILE_BYTES, text_of
 from worksheets.wordlist import Entry, entries_in, split_keys
 
@@ -148,6 +148,9 @@ class BaseQuestionForms(forms.BaseInlineFormSet):
             for number, question in enumerate(questions.all(), 1):
                 question.number = number
                 question.save(update_fields=["number"])
+        if worksheet.passage:
+            worksheet.passage = respelt(worksheet.passage, [question.keys[0] for question in questions.all()])
+            worksheet.save(update_fields=["passage"])
 
 
 QuestionForms = forms.inlineformset_factory(

@@ -93,7 +93,8 @@ class PrintedLayout(models.Model):
     number = models.PositiveSmallIntegerField()
     stored = models.JSONField()
     digest = models.CharField(max_length=64)
-    token = models.CharField(max_length=16, unique=True, null=True)  # Only an unnamed sheet, for photocopying, has one.
+    # Only an unnamed sheet, for photocopying, has a token of its own.
+    token = models.CharField(max_length=16, unique=True, null=True)  # noqa: DJ001
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worksheet", "number", "digest"], name="one_of_each_layout")]

@@ -1,6 +1,7 @@
 """A dictation. Each word is a question, so that review and the heatmaps stay word by word."""
 
 import re
+from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 
@@ -17,8 +18,24 @@ def passage_entries(text: str, punctuated: bool) -> list[Entry]:
         raise ValidationError("There are no words here. Paste the passage.")
     if len(words) > MAX_QUESTIONS:
         raise ValidationError(f"This passage has {len(words):,} words. A dictation holds at most {MAX_QUESTIONS}.")
-    keys = [(line, word if punctuated else re.sub(r"^\W+|[^\w%]+$", "", word)) for line, word in words]
+    keys = [(line, word if punctuated else _bare(word)) for line, word in words]
     return [Entry(line, Kind.NUMBER if key.isdecimal() else Kind.SPELLING, "", [key], 1) for line, key in keys]
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"^\W+|[^\w%]+$", "", word)
+
+
+def respelt(passage: str, keys: Sequence[str]) -> str:
+    """The passage after its words have been edited one by one, with its punctuation kept where that can be done."""
+    words = words_of(passage)
+    if len(words) != len(keys):
+        return " ".join(keys)
+    done = ""
+    for word, key in zip(words, keys, strict=True):
+        before, _, passage = passage.partition(word)
+        done += before + (word.replace(_bare(word), key) if key == _bare(key) else key)
+    return done + passage
 
 
 def sentences_of(passage: str) -> list[Item]:

@@ -52,8 +52,8 @@ def find_owner(page: Page, lines: Sequence[Line], works: Sequence[Work]) -> None
         theirs[work.student_id].append(work)
     odds = {work.pk: 0.0 for work in works}
     for student, own in theirs.items():
-        # The same words may have been set twice. A new page is then for the test that has none yet.
-        likely = [work for work in own if not work.handed_in] or own
+        # The same words may have been set twice. The page is for the latest test only if no other could want it.
+        likely = own[:1] if [work for work in own if not work.handed_in] == own[:1] else own
         odds |= {work.pk: named[student] / len(likely) for work in likely}
     page.odds = sorted(([pk, round(chance, 3)] for pk, chance in odds.items()), key=lambda each: -each[1])
     pile = Page.objects.filter(upload__batch=page.upload.batch, state=Page.State.UNPLACED).exclude(pk=page.pk)

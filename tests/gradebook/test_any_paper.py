@@ -25,9 +25,11 @@ from tests.classroom import (
     say,
     sign_in_browser,
     signed_in,
+    type_in,
     upload,
 )
 from tests.gradebook.test_intake import as_pdf, states, without_qr
+from tests.gradebook.test_marking import change_key
 
 WORDS = ["knee", "rabbit", "friend", "because", "island", "thumb"]
 NUMBERED = [f"{number}. {word}" for number, word in enumerate(WORDS, 1)]
@@ -107,6 +109,19 @@ def test_a_dictation_is_marked_word_by_word(year, teacher, web):
     assert answers[1].box[2] <= answers[2].box[0] + 0.01
     assert "little: Wrong" in web.get(f"/pages/{page.pk}/match/").text
     assert web.get(f"/worksheets/{assignment.worksheet_id}/answers.pdf").status_code == 200
+
+
+def test_mending_a_dictations_word_mends_its_passage(year, web):
+    assignment = give(year, "“Go hom,” she said.\nGo!", kind="dictation")
+    change_key(web, assignment, {2: {"keys": "home"}})
+    assignment.worksheet.refresh_from_db()
+    assert assignment.worksheet.passage == '"Go home," she said.\nGo!'
+
+
+def test_a_second_photo_is_never_filed_under_an_older_test_that_the_child_missed(works, year, teacher):
+    latest = give(year, "\n".join(WORDS), DAY + timedelta(days=3)).works.get(student__name="Amara Okafor")
+    type_in(latest, WORDS)
+    assert states(upload(teacher, book("Name: Amara", "", *NUMBERED))) == ["unplaced"]
 
 
 def test_photocopies_of_an_unnamed_sheet_go_by_the_names_on_them(works, teacher, web):
