@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from recognition.books.rows import Row, inked_spans
@@ -11,13 +12,14 @@ from recognition.pages.layout import Box
 from recognition.pages.sharing import Share
 from recognition.pages.writing import MARGIN, Writing, clean
 
+TALLEST = 80
 ZOOM = 2  # Of a cleaned crop.
 LONG = 9  # Letter heights. In a shorter row, tall letters and tails would pass for a slope.
 
 
 @dataclass(frozen=True, eq=False)
 class Crop:
-    """`gray` is for the reader. The rest is in the page's pixels."""
+    """Apart from `gray`, all is in the page's pixels."""
 
     gray: np.ndarray
     origin: int  # The page's column at the left edge of `gray`.
@@ -27,6 +29,14 @@ class Crop:
     @property
     def box(self) -> Box:
         return self.row.box
+
+    @property
+    def for_reader(self) -> np.ndarray:
+        """No larger than the reader needs, which also gives thin strokes their weight back."""
+        shrink = TALLEST / len(self.gray)
+        if shrink > 0.8 or self.gray.shape[1] * shrink < 2:
+            return self.gray
+        return cv2.resize(self.gray, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
 
     def blots(self, least_gap: float) -> list[Box]:
         xs = self.row.xs

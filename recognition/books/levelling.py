@@ -7,7 +7,7 @@ import numpy as np
 
 from recognition.books.outline import Outline, find_outline
 from recognition.pages.files import Photo
-from recognition.pages.flat import COARSE, flattened
+from recognition.pages.flat import COARSE, evened, resampled
 from recognition.pages.markers import project
 
 SHORTEST, LONGEST = 1300, 2000  # The flat picture's longer side.
@@ -22,7 +22,8 @@ SLOPES = np.linspace(-0.18, 0.18, 37)
 class Level:
     """A page whose lines run across or down. It may still be sideways or upside down."""
 
-    picture: np.ndarray
+    picture: np.ndarray  # Evenly lit.
+    as_lit: np.ndarray  # Evening the light would draw a line along the edge of a hard shadow.
     paper: np.ndarray  # 255 where the picture shows paper, and 0 elsewhere.
 
 
@@ -41,14 +42,21 @@ def level_page(photo: Photo) -> Level:
         shifts = [_sample(bend, points / size) * max(size) / max(rough.shape) for bend in (across, down)]
         return project(view, points + np.column_stack(shifts))
 
-    picture, hidden = flattened(photo, size, in_photo)
-    height, width = hidden.shape
+    as_lit, outside = resampled(photo, size, in_photo)
+    picture, covered = evened(as_lit)
+    height, width = covered.shape
     cells = (np.stack(np.meshgrid(np.arange(width), np.arange(height)), axis=-1).reshape(-1, 2) + 0.5) * COARSE
     inside = cv2.fillConvexPoly(np.zeros(darkness.shape, np.uint8), (outline.hull / factor).astype(np.int32), (255,))
     xs, ys = (in_photo(cells) / factor).astype(int).clip(0, np.array(inside.shape[::-1]) - 1).T
-    paper = inside[ys, xs].reshape(height, width) * ~hidden
+    paper = inside[ys, xs].reshape(height, width) * ~(outside | _reaching_in(covered))
     paper = cv2.erode(paper, np.ones((3, 3), np.uint8))
-    return Level(picture, cv2.resize(paper, size, interpolation=cv2.INTER_NEAREST))
+    return Level(picture, as_lit, cv2.resize(paper, size, interpolation=cv2.INTER_NEAREST))
+
+
+def _reaching_in(covered: np.ndarray) -> np.ndarray:
+    """The desk and a thumb come in from the edge. An island of another colour is a sticker or a highlighted word."""
+    patches = cv2.connectedComponents(np.pad(covered, 1, constant_values=True).view(np.uint8))[1]
+    return patches[1:-1, 1:-1] == patches[0, 0]
 
 
 def _thin_marks(photo: Photo, factor: int) -> np.ndarray:

@@ -6,7 +6,8 @@ import numpy as np
 from recognition.books.levelling import Level
 from recognition.pages.ink import Marks, above_noise, darkness_of, mended
 
-STRIP = 16
+STRIP, STRETCH = 16, 11  # A rule is measured once in so many pixels, so many times over.
+UNEVEN = 1.25
 SHORTEST_RULE = 17  # Pixels of a rule that must show at a stretch.
 DARK_RULE = 0.6  # Of the darkest ink. Taking out a darker one may break the strokes that cross it.
 REDDISH = 0.22  # How much less a red stroke darkens the red channel, as a share of its darkness.
@@ -14,10 +15,10 @@ ALL_RED = 0.8
 
 
 def lift_writing(page: Level) -> Marks:
-    darkness = darkness_of(page.picture) & page.paper
-    pen = float(np.percentile(darkness[::3, ::3], 99.9))
-    darkness = cv2.transpose(_without_rules(cv2.transpose(_without_rules(darkness, pen)), pen))
-    return _without_red(above_noise(darkness), page.picture)
+    white = np.median(page.as_lit[::24, ::24, 1][page.paper[::24, ::24] > 0]) if page.paper[::24, ::24].any() else 255
+    darkness = darkness_of(page.as_lit, darkest_paper=max(int(0.3 * white), 1))
+    across, down = _rules(darkness), cv2.transpose(_rules(cv2.transpose(darkness)))
+    return _without_red(above_noise(_without(darkness & page.paper, across, down)), page.picture)
 
 
 def pen_of(marks: Marks) -> float:
@@ -29,24 +30,41 @@ def pen_of(marks: Marks) -> float:
     return float(np.percentile(dark[dark >= 0.4 * np.percentile(dark, 98)], 75))
 
 
-def _without_rules(darkness: np.ndarray, pen: float) -> np.ndarray:
+def _rules(darkness: np.ndarray) -> np.ndarray:
     """A rule is a level run of darkness, no darker than it is along half the page. So a crossing-out stays."""
-    height, width = darkness.shape
     runs = cv2.morphologyEx(cv2.blur(darkness, (5, 1)), cv2.MORPH_OPEN, np.ones((1, SHORTEST_RULE), np.uint8))
-    strips = cv2.dilate(np.ascontiguousarray(runs[:, STRIP // 2 :: STRIP]), np.ones((5, 1), np.uint8))
-    half = strips.shape[1] // 2 | 1
-    starts = np.linspace(0, strips.shape[1] - half, 5).round().astype(int)
-    usual = np.sort(np.stack([strips[:, start : start + half] for start in starts], axis=1), kind="stable")[
-        ..., half // 2
-    ]
-    usual = cv2.dilate(np.ascontiguousarray(usual), np.ones((1, 5), np.uint8))
-    limit = cv2.resize(cv2.convertScaleAbs(usual, alpha=1.25), (width, height))
-    rules = cv2.min(cv2.dilate(runs, np.ones((1, 9), np.uint8)), limit)
+    strips = np.ascontiguousarray(runs[:, STRIP // 2 :: STRIP])
+    count = strips.shape[1]
+    # Over half a page a rule drifts by a pixel or two, so only a short stretch shows just where it lies.
+    most = _medians(cv2.dilate(strips, np.ones((5, 1), np.uint8)), count // 2 | 1, 5).max(axis=1, keepdims=True)
+    near = cv2.max(
+        _medians(strips, STRETCH, count // 3),
+        cv2.resize(_medians(strips, count // 2 | 1, 5), (count // 3, len(strips))),
+    )
+    limit = cv2.convertScaleAbs(np.minimum(cv2.dilate(near, np.ones((1, 3), np.uint8)), most), alpha=1.15)
+    return cv2.min(cv2.dilate(runs, np.ones((1, 9), np.uint8)), cv2.resize(limit, darkness.shape[::-1]))
+
+
+def _medians(strips: np.ndarray, length: int, count: int) -> np.ndarray:
+    """Along each row, in so many windows."""
+    middles = (np.arange(count) + 0.5) * strips.shape[1] / count
+    starts = (middles - length / 2).round().astype(int).clip(0, strips.shape[1] - length)
+    windows = strips.T[starts + np.arange(length)[:, None]]
+    # The median is found a bit at a time, which for bytes is far quicker than sorting.
+    found = np.zeros(windows.shape[1:], np.uint8)
+    for bit in (128, 64, 32, 16, 8, 4, 2, 1):
+        found |= ((windows >= found | bit).sum(axis=0, dtype=np.uint8) > length // 2).view(np.uint8) * bit
+    return np.ascontiguousarray(found.T)
+
+
+def _without(darkness: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
     # Ink on a rule is as dark as both together, while the rule's own unevenness goes only a little beyond it.
-    beyond = cv2.addWeighted(darkness, 3, rules, -3.9, 0)
+    beyond = cv2.addWeighted(darkness, 3, cv2.add(across, down), -3 * UNEVEN, 0)
+    rules = cv2.max(across, down)
     lifted = cv2.min(beyond, cv2.divide(cv2.subtract(darkness, rules), cv2.bitwise_not(rules), scale=255))
-    if usual.max() > DARK_RULE * pen:
-        under_dark_rules = np.where(limit > DARK_RULE * pen, darkness, 0)
+    dark = DARK_RULE * np.percentile(darkness[::3, ::3], 99.9)
+    if np.percentile(across[:, ::64], 99.5) > dark:
+        under_dark_rules = cv2.dilate((across > dark).view(np.uint8), np.ones((3, 1), np.uint8)) * darkness
         lifted = cv2.max(lifted, cv2.min(mended(lifted, 5), under_dark_rules))
     return lifted
 
@@ -67,7 +85,7 @@ def _without_red(marks: Marks, picture: np.ndarray) -> Marks:
     tints, depths = (cv2.blur(each, (5, 5)).ravel()[at] for each in (tint, depth))
     is_red = tints > REDDISH * depths + 1
     strength = darkness.ravel()[at]
-    strong = strength > 0.4 * pen_of(marks)
+    strong = strength > max(2.5 * marks.faintest, 0.25 * pen_of(marks))
     if not is_red.any() or is_red[strong].sum() > ALL_RED * strong.sum():
         return marks
     tint[:] = 0

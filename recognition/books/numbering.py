@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+import cv2
+import numpy as np
+
 from recognition.books.crops import Crop
 from recognition.books.line import Line, level
 from recognition.reader.runtime import Reader
@@ -140,11 +143,33 @@ def _heads(crops: Sequence[Crop], size: float, reader: Reader) -> list[list[Head
         widest = max(gaps, default=(0, 0))[0]
         cuts += [(index, end, gap) for gap, end in sorted(gaps, reverse=True)[:2] if gap > 0.55 * widest]
         cuts += [(index, None, 0.6)] if crop.box.right <= reach and widest < 0.9 else []
-    readings = reader.read([(crops[index].before(end) if end else crops[index]).gray for index, end, _ in cuts])
+    grays = [(crops[index].before(end) if end else crops[index]).for_reader for index, end, _ in cuts]
+    insides = [_inside_ring(gray) for gray in grays]
+    circled = sum(inside is not None for inside in insides) >= max(3, 0.3 * len(crops))
+    readings = reader.read(
+        [inside if circled and inside is not None else gray for gray, inside in zip(grays, insides, strict=True)]
+    )
     heads: list[list[Head]] = [[] for _ in crops]
-    for (index, end, gap), reading in zip(cuts, readings, strict=True):
-        heads[index].append(Head(end, gap, Line(crops[index].box, reading).text.replace(" ", "")))
+    for (index, end, gap), reading, inside in zip(cuts, readings, insides, strict=True):
+        text = Line(crops[index].box, reading).text.replace(" ", "")
+        heads[index].append(Head(end, gap, text + ")" * (circled and inside is not None)))
     return heads
+
+
+def _inside_ring(gray: np.ndarray) -> np.ndarray | None:
+    """What is written in a circle, if that is all there is."""
+    ink = (gray < 190).view(np.uint8)
+    left, top, width, height = cv2.boundingRect(ink)
+    if not 0.7 * height < width < 1.7 * height:
+        return None
+    ink, ring = ink[top : top + height, left : left + width], np.zeros((2, height, width), np.uint8)
+    for disc, share in zip(ring, (1.04, 0.76), strict=True):
+        cv2.ellipse(disc, ((width / 2, height / 2), (share * width, share * height), 0), (1,), cv2.FILLED)
+    rim = ink * (ring[0] - ring[1])
+    ys, xs = np.nonzero(rim)
+    sectors = np.unique((np.arctan2(ys / height - 0.5, xs / width - 0.5) * 8 / np.pi + 8).astype(int) % 16)
+    is_ring = len(sectors) >= 15 and (ink > ring[0]).sum() < 0.1 * rim.sum() < (ink * ring[1]).sum()
+    return np.where(ring[1], gray[top : top + height, left : left + width], 255).astype(np.uint8) if is_ring else None
 
 
 def _stack(index: int, crops: Sequence[Crop], size: float) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ SIDE = 480  # Outlines are looked for in a picture about this long.
 EDGE = 0.07  # A step in brightness of this share, within three pixels, is an edge. Most shadows are softer.
 LEAST_AREA = 0.08
 STROKE = 45
+GRAINY = 22  # A surface that is this dark with marks all over is cloth or stone.
 MOST_LOST = 0.02  # Of the writing.
 
 
@@ -30,8 +31,10 @@ def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
     bare = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), 5)
     height, width = bare.shape[:2]
     strokes = cv2.resize((darkness > STROKE).astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
+    grain = cv2.medianBlur(cv2.resize(darkness, (width, height), interpolation=cv2.INTER_AREA), 15)
+    strokes *= cv2.dilate(grain, np.ones((5, 5), np.uint8)) < GRAINY
     hull = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.int32)
-    for mask in _candidates(bare):
+    for mask in _candidates(bare, strokes):
         contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         large = [contour for contour in contours if cv2.contourArea(contour) > LEAST_AREA / 4 * mask.size]
         if large and _holds_the_writing(found := cv2.convexHull(np.concatenate(large))[:, 0], bare, strokes):
@@ -40,24 +43,26 @@ def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
     return Outline(hull.astype(np.float32) * factor, _corners(hull, width, height) * factor)
 
 
-def _candidates(bare: np.ndarray) -> Iterator[np.ndarray]:
+def _candidates(bare: np.ndarray, strokes: np.ndarray) -> Iterator[np.ndarray]:
     """Masks that may be the paper, tightest first."""
-    red, green, blue = cv2.split(bare)
-    white = cv2.min(cv2.min(red, green), blue)
+    green = np.ascontiguousarray(bare[..., 1])
     steps = cv2.split(cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
     smooth = (cv2.max(cv2.max(steps[0], steps[1]), steps[2]) < EDGE * green + 1).view(np.uint8)
     count, regions, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
     if count > 1:
         areas = stats[:, cv2.CC_STAT_AREA]
-        whiteness = np.bincount(regions.ravel(), white.ravel()) / np.maximum(areas, 1)
+        whiteness = np.bincount(regions.ravel(), green.ravel()) / np.maximum(areas, 1)
         height, width = regions.shape
-        middle = regions[height // 5 : -height // 5, width // 5 : -width // 5]
-        main = 1 + (np.bincount(middle.ravel(), minlength=count) * whiteness**3)[1:].argmax()
+        middle = np.s_[height // 5 : -height // 5, width // 5 : -width // 5]
+        main = (
+            1
+            + (np.bincount(regions[middle].ravel(), 0.02 + strokes[middle].ravel(), count) * whiteness**3)[1:].argmax()
+        )
         yield (regions == main).view(np.uint8)
         for least in (0.9, 0.6):  # A shadow, or the spine of a book, parts the paper.
             alike = (whiteness > least * whiteness[main]) & (np.arange(count) > 0)
             yield alike[np.asarray(regions)].view(np.uint8)
-    yield cv2.threshold(white, 0, 1, cv2.THRESH_OTSU)[1]
+    yield cv2.threshold(green, 0, 1, cv2.THRESH_OTSU)[1]
 
 
 def _holds_the_writing(hull: np.ndarray, bare: np.ndarray, strokes: np.ndarray) -> bool:

@@ -73,7 +73,7 @@ def scan(photo: Photo, reader: Reader) -> Scan:
         raise PageNotFound(NO_PAGE)
     crops = [crop for row in rows if (crop := crop_of(row, marks, page.size))]
     items = items_in(crops, page.size, reader)
-    read = iter(reader.read_placed([item.answer.gray for item in items if item.answer]))
+    read = iter(reader.read_placed([item.answer.for_reader for item in items if item.answer]))
     lines = [_line(item, *(next(read) if item.answer else (Reading(), [])), page) for item in items]
     if not lines:
         raise BlankPage(BLANK)

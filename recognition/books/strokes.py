@@ -9,6 +9,7 @@ import numpy as np
 from recognition.pages.ink import Marks
 
 SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
+THICKEST_DOT, DOTS_IN_A_LINE = 8, 18
 PRINTED_RUN = 22  # No hand keeps so many letters in a row small, separate and close.
 
 
@@ -80,6 +81,19 @@ class Strokes:
         return 2.0 * (rise > 0.6 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2.4 * self.letter
 
 
+def _dotted(stats: np.ndarray) -> np.ndarray:
+    """Which pieces are the dots or dashes of a line across or down the page."""
+    dotted = np.zeros(len(stats), bool)
+    # Dashes count only across, since the ones of 10 to 19 make a dashed line down.
+    for columns, longest in (((1, 2, 3), 5 * THICKEST_DOT), ((0, 3, 2), THICKEST_DOT)):
+        start, along, thickness = stats[:, columns].T
+        thin = (thickness <= THICKEST_DOT) & (along <= longest)
+        middles = start + thickness // 2
+        in_line = np.convolve(np.pad(np.bincount(middles, thin), 2), np.ones(5), "valid")
+        dotted |= thin & (in_line[middles] >= DOTS_IN_A_LINE)
+    return dotted
+
+
 def find_strokes(marks: Marks, pen: float) -> Strokes | None:
     """Leaves out specks, what shows through from the other side, and shapes far too large to be writing."""
     marked = (marks.darkness >= max(marks.faintest, 0.18 * pen)).view(np.uint8)
@@ -89,7 +103,7 @@ def find_strokes(marks: Marks, pen: float) -> Strokes | None:
     dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, 0.27 * pen), count)
     length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
     hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
-    kept = ((dark >= 4) & ~hairline)[pieces]
+    kept = ((dark >= 4) & ~hairline & ~_dotted(stats))[pieces]
     if kept.sum() < 60:
         return None
     ys, xs = np.divmod(at[kept], marked.shape[1])

@@ -31,7 +31,7 @@ def quarter_turns(marks: Marks, strokes: Strokes, reader: Reader) -> int:
     def grays(turns: int, start: int) -> list[np.ndarray]:
         turned = Marks(np.rot90(marks.darkness, turns), marks.faintest)
         crops = (crop_of(run, turned, strokes.size) for run in sampled(turns)[start : start + SAMPLES])
-        return [crop.gray for crop in crops if crop]
+        return [crop.for_reader for crop in crops if crop]
 
     scores = {0: float(AS_TAKEN), 1: 0.0, 2: 0.0, 3: 0.0}
     for start in range(0, MOST_SAMPLES, SAMPLES):

@@ -35,14 +35,15 @@ def as_jpeg(picture: np.ndarray) -> bytes:
 
 def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:
     size = round(layout.width * SCALE), round(layout.height * SCALE)
-    picture, hidden = flattened(photo, size, lambda points: fit.in_photo(points / SCALE))
-    return FlatPage(layout, picture, hidden, fit.dots_found)
+    flat, outside = resampled(photo, size, lambda points: fit.in_photo(points / SCALE))
+    picture, covered = evened(flat)
+    return FlatPage(layout, picture, outside | covered, fit.dots_found)
 
 
-def flattened(
+def resampled(
     photo: np.ndarray, size: tuple[int, int], in_photo: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """An evenly lit picture, given where its points are in the photo, and its coarse cells that show no paper."""
+    """A picture, given where its points are in the photo, and its coarse cells that are out of the frame."""
     width, height = size
     # The mesh has a spare cell on every side, because enlarging a grid holds its outermost values still.
     xs, ys = ((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size)
@@ -52,10 +53,13 @@ def flattened(
         photo = cv2.GaussianBlur(photo, (0, 0), 0.4 * detail)
     sources = cv2.resize(mesh.astype(np.float32), None, fx=MESH, fy=MESH)[MESH : MESH + height, MESH : MESH + width]
     picture = cv2.remap(photo, sources, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    cells = cv2.resize(sources, None, fx=1 / COARSE, fy=1 / COARSE, interpolation=cv2.INTER_NEAREST)
+    return picture, ((cells < 0) | (cells >= photo.shape[1::-1])).any(axis=-1)
 
+
+def evened(picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The picture in even light, and its coarse cells that show something other than paper."""
     paper = _paper(picture)
-    cells = cv2.resize(sources, paper.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    outside = ((cells < 0) | (cells >= photo.shape[1::-1])).any(axis=-1)
     colour = np.maximum(np.median(paper[::4, ::4].reshape(-1, 3), axis=0), 1).astype(np.float32)
     red, green, blue = cv2.split(paper / colour)
     brightest, dullest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
@@ -63,8 +67,7 @@ def flattened(
 
     # One tint for the whole page and a limit on brightening leave a thumb looking like a thumb.
     light = np.maximum(cv2.blur(green, (3, 3)), 0.4)[..., None] * colour
-    evened = cv2.divide(picture, cv2.resize(cv2.convertScaleAbs(light), (width, height)), scale=WHITE)
-    return evened, outside | covered
+    return cv2.divide(picture, cv2.resize(cv2.convertScaleAbs(light), picture.shape[1::-1]), scale=WHITE), covered
 
 
 def _paper(picture: np.ndarray) -> np.ndarray:

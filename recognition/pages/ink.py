@@ -40,7 +40,7 @@ def find_ink(page: FlatPage) -> Ink:
     blurs, strengths = [], []
     for rule in page.layout.rules:
         blurs.append(min(_blur_of_dot(darkness, *dot) for dot in rule.dots))
-        strengths.append(_erase_rule(darkness, rule, faintest))
+        strengths.append(erase_rule(darkness, rule, faintest))
         fringe[Box(rule.left, rule.y, rule.right, rule.y).grown(0.5).pixels(SCALE)] = True
         for x, y in rule.dots:
             _erase_dot(darkness, x, y)
@@ -49,7 +49,13 @@ def find_ink(page: FlatPage) -> Ink:
         darkness[box.grown(PRINT_SLACK).pixels(SCALE)] = 0
         fringe[box.grown(PRINT_SLACK + FRINGE).pixels(SCALE)] = True
     usual_line = float(np.median(np.concatenate(strengths))) if strengths else 0
-    return Ink(_without_folds(darkness), faintest, fringe, strengths, usual_line, blurs)
+    return Ink(without_folds(darkness), faintest, fringe, strengths, usual_line, blurs)
+
+
+def blur_of_rule(page: FlatPage, rule: Rule) -> float:
+    """As in `Ink.blurs`, for when the rest of the page's ink is not wanted yet."""
+    patches = (darkness_of(page.picture[Box(x, y, x, y).grown(4).pixels(SCALE)]) for x, y in rule.dots)
+    return min(_blur_of_dot(patch, 4, 4) for patch in patches)
 
 
 def above_noise(darkness: np.ndarray) -> Marks:
@@ -63,18 +69,18 @@ def mended(darkness: np.ndarray, span: int) -> np.ndarray:
     return np.max([cv2.morphologyEx(darkness, cv2.MORPH_CLOSE, slant) for slant in slants], axis=0)
 
 
-def darkness_of(picture: np.ndarray) -> np.ndarray:
-    """Everything on an evenly lit page, written or printed."""
+def darkness_of(picture: np.ndarray, darkest_paper: int = DARKEST_PAPER) -> np.ndarray:
+    """Everything on a page, written or printed."""
     # Orange or yellow pen is pale in grey, but dark in one channel.
     red, green, blue = cv2.split(picture)
     gray = cv2.addWeighted(cv2.min(cv2.min(red, green), blue), 0.5, green, 0.5, 0)
     square = np.ones((WIDEST_STROKE, WIDEST_STROKE), np.uint8)
     paper = cv2.morphologyEx(cv2.blur(gray, (3, 3)), cv2.MORPH_CLOSE, square)
-    paper = cv2.max(paper, np.full_like(paper, DARKEST_PAPER))
+    paper = cv2.max(paper, np.full_like(paper, darkest_paper))
     return cv2.divide(cv2.subtract(paper, gray), paper, scale=255)
 
 
-def _without_folds(darkness: np.ndarray) -> np.ndarray:
+def without_folds(darkness: np.ndarray) -> np.ndarray:
     coarse = cv2.dilate(cv2.blur(darkness, (3, 3)), np.ones((7, 7), np.uint8))[1::3, 1::3]
     down, across = (
         np.ones(shape, np.uint8) for shape in ((FOLD[0] * SCALE // 3 + 1, 1), (1, FOLD[1] * SCALE // 3 + 1))
@@ -84,7 +90,7 @@ def _without_folds(darkness: np.ndarray) -> np.ndarray:
     return cv2.subtract(darkness, cv2.resize(2 * folds, darkness.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 
-def _erase_rule(darkness: np.ndarray, rule: Rule, faintest: int) -> np.ndarray:
+def erase_rule(darkness: np.ndarray, rule: Rule, faintest: int) -> np.ndarray:
     """Takes out as much darkness as the line has where nothing is written, and mends the strokes that cross it."""
     row, columns = round(rule.y * SCALE), Box(rule.left, 0, rule.right, 0).grown(0.8).pixels(SCALE)[1]
     strip = darkness[row - 2 * BAND : row + 2 * BAND, columns]
