@@ -40,7 +40,7 @@ def run() -> dict[str, object]:
         from benchmarks import school, site_map
         from gradebook.models import Answer
 
-        *tests, spare = _tests(WEEKS + 1)
+        *tests, spare = weekly_tests(WEEKS + 1)
         timed = school.make_class("teacher", STUDENTS, tests)
         school.multiply(CLASSES)
         # Another class, with other words, loads the code, the templates and the pronouncing dictionary.
@@ -64,7 +64,7 @@ def run() -> dict[str, object]:
     }
 
 
-def _tests(weeks: int) -> list[dict[str, list[str]]]:
+def weekly_tests(weeks: int) -> list[dict[str, list[str]]]:
     """No word comes twice. Each has real misspellings, from the Birkbeck corpus."""
     corpus = SHARED / "misspellings" / "birkbeck.tsv"
     if not corpus.exists():

@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import URLPattern, URLResolver, get_resolver, reverse
 
 from gradebook.feedback.cards import card_for
-from gradebook.models import Answer, SchoolClass, Student
+from gradebook.models import Answer, SchoolClass, Student, Work
 
 SKIPPED = {
     "setup": "It is shown only while there is no teacher.",
@@ -16,12 +16,14 @@ SKIPPED = {
 }
 # A page is timed once for each query string: as it opens, and at its largest.
 QUERIES = {
-    "review": ["", "letters"],
-    "student": ["", "since="],
-    "pattern-heatmap": ["", "since="],
-    "letter-heatmap": ["", "since="],
-    "evidence": ["pattern=short-vowel", "pattern=short-vowel&since=", "expected=e&written=&since="],
+    "review": ["", "?letters"],
+    "student": ["", "?since="],
+    "pattern-heatmap": ["", "?since="],
+    "letter-heatmap": ["", "?since="],
+    "evidence": ["?pattern=short-vowel", "?pattern=short-vowel&since=", "?expected=e&written=&since="],
 }
+# These are also timed for a retest, where every student has different questions.
+FOR_RETESTS = {"assignment", "edit-worksheet", "question", "review", "question-heatmap", "word-heatmap", "read-out"}
 
 
 class Visit(NamedTuple):
@@ -31,39 +33,48 @@ class Visit(NamedTuple):
 
 
 def visits(school_class: SchoolClass) -> list[Visit]:
-    """To the latest test and the weakest student. Raises LookupError for an address that it cannot fill in."""
-    assignment = school_class.assignments.all()[0]
-    work = assignment.works.all()[0]
+    """To the weakest student's latest test, and retest. Raises LookupError for an address that it cannot fill in."""
+    practice = school_class.practices.get()
+    work = school_class.assignments.filter(practices=None)[0].works.all()[0]
     page = work.pages.get()
     teacher, student = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost")
     teacher.force_login(school_class.teachers.get())
     student.post(reverse("student-sign-in"), {"token": card_for(work.student).token})
-    pks = {
+    ids = {
         "classes": school_class.pk,
         "students": work.student_id,
-        "worksheets": assignment.worksheet_id,
-        "assignments": assignment.pk,
-        "work": work.pk,
+        "practice": practice.pk,
         "pages": page.pk,
         "answers": _answer_to_practise(work.student, student),
+        "number": 1,
+        "key": page.upload.batch,
     }
-    others = {"number": 1, "question_id": work.questions()[0].pk, "key": page.upload.batch}
+    of_test, of_retest = _ids_of(work), _ids_of(practice.retests.get().works.get(student=work.student))
     found = []
     for name, route in _routes(get_resolver().url_patterns):
         if name in SKIPPED:
             continue
-        try:
-            ids = {
-                id: pks[folder] if id == "pk" else others[id]
-                for folder, id in re.findall(r"([\w-]+)/<\w+:(\w+)>", route)
-            }
-        except KeyError as error:
-            raise LookupError(f"Give {name} ({route}) an address in {__name__}, or a reason in SKIPPED.") from error
-        for query in QUERIES.get(name, [""]):
-            ending = f"?{query}" if query else ""
-            client = student if route.startswith("me/") else teacher
-            found.append(Visit(name + ending, reverse(name, kwargs=ids) + ending, client))
+        # A `pk` is named by the part of the path before it.
+        wanted = {id: before if id == "pk" else id for before, id in re.findall(r"(?:([\w-]+)/)?<\w+:(\w+)>", route)}
+        if not set(wanted.values()) <= {*ids, *of_test}:
+            raise LookupError(f"Give {name} ({route}) an address in {__name__}, or a reason in SKIPPED.")
+        client = student if route.startswith("me/") else teacher
+        test, retest = (
+            reverse(name, kwargs={id: (ids | own)[kind] for id, kind in wanted.items()}) for own in (of_test, of_retest)
+        )
+        found += [Visit(name + query, test + query, client) for query in QUERIES.get(name, [""])]
+        if name in FOR_RETESTS:
+            found.append(Visit(f"{name}, retest", retest, client))
     return found
+
+
+def _ids_of(work: Work) -> dict[str, object]:
+    return {
+        "worksheets": work.assignment.worksheet_id,
+        "assignments": work.assignment_id,
+        "work": work.pk,
+        "question_id": work.questions()[0].pk,
+    }
 
 
 def _routes(patterns: Iterable[URLPattern | URLResolver], start: str = "") -> Iterator[tuple[str, str]]:

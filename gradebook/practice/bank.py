@@ -38,7 +38,7 @@ def families(language: str, variety: str = "british") -> Mapping[str, tuple[Fami
     """By pattern."""
     return {
         pattern: tuple(
-            Family(label, tuple(tuple(_spelt(word, language, variety) for word in line.split()) for line in lines))
+            Family(label, tuple(tuple(spelt(word, language, variety) for word in line.split()) for line in lines))
             for label, lines in table.items()
             if label != "pairs"
         )
@@ -94,7 +94,7 @@ def _tables(language: str) -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((DATA / f"words-{language}.toml").read_text(encoding="utf-8"))
 
 
-def _spelt(entry: str, language: str, variety: str) -> str:
+def spelt(entry: str, language: str, variety: str) -> str:
     word = entry.replace("_", " ")
     return respelt(word, variety) if (language, variety) == ("en", "american") else word
 

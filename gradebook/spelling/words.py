@@ -80,7 +80,7 @@ def spots_in(key: str, language: str, variety: str) -> Iterator[Slip]:
     # Letters are swapped where their order is hard to hear: two vowels together, or a vowel beside r or l.
     swappable = r"([aeiou])(?!\1)[aeiou]|(?<=[^aeiou])[rl][aeiou](?=.)|[aeiou][rl](?=[^aeiourly])|gh|ht"
     spots += [Slip("transposition", positions) for positions in matches(swappable, _unaccented(word.plain))]
-    if _homophones(word, language, variety):
+    if homophones_of(word.entry, language, variety):
         spots.append(Slip("homophone", span(0, len(word.plain))))
     spots += phonics.spots(_unaccented(word.entry)) if language == "en" else spots_by_rewrites(word.plain, language)
     yield from map(word.placed, spots)
@@ -168,13 +168,13 @@ def _sign_slips(word: _Word, attempt: _Word) -> Iterator[Slip]:
 
 
 def _are_homophones(word: _Word, attempt: _Word, language: str, variety: str) -> bool:
-    return attempt.entry in _homophones(word, language, variety)
+    return attempt.entry in homophones_of(word.entry, language, variety)
 
 
-def _homophones(word: _Word, language: str, variety: str) -> frozenset[str]:
+def homophones_of(entry: str, language: str, variety: str) -> frozenset[str]:
     if language == "en":
-        return lexicon.homophones(word.entry, variety)
-    return frozenset() if language == "pinyin" else word_sets(f"homophones-{language}").get(word.entry, frozenset())
+        return lexicon.homophones(entry, variety)
+    return frozenset() if language == "pinyin" else word_sets(f"homophones-{language}").get(entry, frozenset())
 
 
 def _unaccented(text: str) -> str:

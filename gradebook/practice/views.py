@@ -1,0 +1,100 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Count
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from gradebook.access import find, teacher_of
+from gradebook.assigning.giving import with_totals
+from gradebook.models import Assignment, Practice, SchoolClass
+from gradebook.practice.forms import PracticeForm, RetestForm, typed_words
+from gradebook.practice.results import outcomes
+from gradebook.practice.retests import print_read_out, set_retest
+from gradebook.practice.rounds import Group, change_words, groups_of, make_practice, print_practice
+from gradebook.responses import pdf
+from recognition.reader.rules import LANGUAGES
+from worksheets.paper.practice_content import MOST_WORDS
+
+
+def class_practice(request: HttpRequest, pk: int) -> HttpResponse:
+    school_class = find(request, SchoolClass, pk)
+    form = PracticeForm(school_class, request.POST)
+    if form.is_valid():
+        return redirect(make_practice(school_class, day=timezone.localdate(), **form.cleaned_data))
+    latest_first = school_class.assignments.values_list("worksheet__language", flat=True)
+    context = {
+        "school_class": school_class,
+        "form": form,
+        "languages": {code: LANGUAGES[code] for code in latest_first or ["en"]},
+        "practices": school_class.practices.annotate(
+            size=Count("sheets", distinct=True), retested=Count("retests", distinct=True)
+        ).order_by("-date", "-pk"),
+    }
+    return render(request, "practice/class.html", context)
+
+
+def practice(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = find(request, Practice, pk, "school_class")
+    groups = groups_of(shown)
+    form = RetestForm(request.POST or None, initial={"date": timezone.localdate()})
+    if groups and form.is_valid():
+        return redirect(set_retest(shown, teacher_of(request), form.cleaned_data["date"]))
+    results = outcomes(shown, groups)
+    context = {
+        "practice": shown,
+        "groups": groups,
+        "form": form,
+        "most_words": MOST_WORDS,
+        "assignments": with_totals(shown.retests.all()),
+        "outcomes": results if any(each.after.chances for each in results) else [],
+    }
+    return render(request, "practice/practice.html", context)
+
+
+@require_POST
+def change_sheet(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    changed, problems = find(request, Practice, pk, "school_class"), []
+    group = _group(changed, number)
+    try:
+        words = typed_words(request.POST.getlist("word"), changed.language)
+        change_words(changed, group, words, request.POST.get("swap", ""), "redraw" in request.POST)
+    except ValidationError as error:
+        problems = error.messages
+    if "HX-Request" not in request.headers:
+        for problem in problems:
+            messages.error(request, problem)
+        return redirect(changed)
+    context = {"practice": changed, "group": _group(changed, number), "most_words": MOST_WORDS, "problems": problems}
+    return render(request, "practice/_sheet.html", context | {"saved": not problems})
+
+
+def sheets(request: HttpRequest, pk: int, number: int | None = None) -> FileResponse:
+    shown = find(request, Practice, pk, "school_class")
+    groups = groups_of(shown) if number is None else [_group(shown, number)]
+    if not groups:
+        raise Http404("Everyone whom these sheets were for has left the class.")
+    return pdf(print_practice(shown, groups), f"{shown} - {shown.school_class}")
+
+
+@require_POST
+def delete_practice(request: HttpRequest, pk: int) -> HttpResponse:
+    doomed = find(request, Practice, pk)
+    if doomed.retests.exists():
+        messages.error(request, "A retest has been set from these sheets, so they are kept.")
+        return redirect(doomed)
+    doomed.delete()
+    return redirect("class-practice", doomed.school_class_id)
+
+
+def read_out(request: HttpRequest, pk: int) -> FileResponse:
+    given = find(request, Assignment, pk, "worksheet", "school_class")
+    return pdf(print_read_out(given), f"{given} to read out")
+
+
+def _group(shown: Practice, number: int) -> Group:
+    for group in groups_of(shown):
+        if group.number == number:
+            return group
+    raise Http404("There is no such sheet.")
