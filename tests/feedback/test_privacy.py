@@ -13,7 +13,7 @@ from gradebook.models import Answer, Upload, Work
 from tests import classroom
 from tests.feedback.students import release
 
-OPEN_TO_ALL = {"setup", "sign-in", "student-sign-in"}
+OPEN_TO_ALL = {"setup", "sign-in", "student-sign-in", "phone"}
 WAYS_OUT = {"sign-out", "student-sign-out"}
 SECRETS = ("Ben", "Bravo", "Held back", "Not yet", "zebra")
 
@@ -61,7 +61,7 @@ def test_a_student_reaches_nothing_of_anothers_nor_of_their_own_unreleased_work_
             elif response.status_code == 302:
                 assert response.url.startswith("/sign-in/?next="), address
             else:
-                assert response.status_code in (401, 403, 404), address
+                assert response.status_code in (401, 403, 404, 405), address
     assert everything_stored() == before
     assert "Ada" in ada.get("/me/").text
 

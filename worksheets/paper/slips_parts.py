@@ -78,7 +78,8 @@ def correction_block(correction: Correction, width: float, to_rewrite: bool) -> 
     """A word stands beside its handwriting, with a line to write it again on. A sentence goes underneath."""
     text = "".join(piece for piece, _ in correction.spelling)
     beside = len(text) <= LONGEST_WORD
-    ink_width, ink_height = INK_WIDTH if beside else width - NUMBER_WIDTH, INK_HEIGHT * (1 + len(text) // 60)
+    ink_width = INK_WIDTH if beside else width - NUMBER_WIDTH
+    ink_height = max(INK_HEIGHT, len(text) / 3)  # A child writes about 30 letters to a line, given 10 mm here.
     indent = NUMBER_WIDTH + (INK_WIDTH + 4 if beside and correction.handwriting else 0)
     drop = 0 if beside or not correction.handwriting else ink_height + 1
     rule = beside and to_rewrite
