@@ -9,6 +9,8 @@ import zxingcpp
 from recognition.pages.files import Photo
 from recognition.pages.fitting import fit_layout, straightened
 from recognition.pages.flat import FlatPage, as_jpeg, unbend
+from recognition.pages.focus import corners_are_blurred, lines_are_blurred, picture_is_blurred
+from recognition.pages.formats import TOO_BLURRY
 from recognition.pages.layout import Layout, marker_set, token_in
 from recognition.pages.markers import Marker, Sighting, find_markers, sheets_on_top
 
@@ -39,7 +41,12 @@ def read_token(photo: Photo) -> str | None:
     if sightings := _top_sheet(markers):
         # Where a neighbour has the very same markers, they can't vouch for the code.
         corners = [marker.corner for marker in markers if marker.set == sightings[0].set]
-        return _token_of(gray, sightings[0]) if len(corners) == len(set(corners)) else None
+        token = _token_of(gray, sightings[0]) if len(corners) == len(set(corners)) else None
+        if token is None and corners_are_blurred(gray, sightings[0]):
+            raise PageNotFound(TOO_BLURRY)
+        return token
+    if picture_is_blurred(gray):
+        raise PageNotFound(TOO_BLURRY)
     # Too few corners to mark this page, but the teacher can still be told whose it is.
     seen = Counter(marker.set for marker in markers)
     tokens = _tokens(gray)
@@ -68,8 +75,11 @@ def flatten(photo: Photo, layout: Layout, token: str | None = None) -> FlatPage:
         if best.share_found < 0.9:
             best = max(best, fit_layout(gray, layout, sighting), key=lambda fit: fit.share_found)
     if best.share_found < LEAST_DOTS or best.has_other_lines:
-        raise PageNotFound(NO_MATCH)
-    return unbend(photo, layout, best)
+        raise PageNotFound(TOO_BLURRY if corners_are_blurred(gray, sightings[0]) else NO_MATCH)
+    page = unbend(photo, layout, best)
+    if lines_are_blurred(page):
+        raise PageNotFound(TOO_BLURRY)
+    return page
 
 
 def preview(photo: Photo) -> bytes:

@@ -4,14 +4,12 @@ import { Frame, Scene } from "./capture-scene.js";
 
 const LOOK_MS = 100;
 const LOOK_SIDE = 320;
-const RETAKES = 2;
-const CUES = { empty: "Put a page in view", moving: "Hold still", ready: "Ready", taken: "Next page, please" };
+const CUES = { empty: "Put a page in view", moving: "Hold still", ready: "Ready", taken: "Next page, please", blurred: "Waiting for a sharper picture" };
 
 const [live, cue, shutter, automatic, cameras] = ["live", "cue", "shutter", "automatic", "cameras"].map((id) => document.getElementById(id));
 const video = live.querySelector("video");
 const small = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 const scene = new Scene();
-let retakes = 0;
 
 function drawn(context, scale) {
   const { canvas } = context;
@@ -30,8 +28,7 @@ async function shoot(frame, send) {
   scene.shot(frame);
   const canvas = drawn(document.createElement("canvas").getContext("2d"), 1);
   const kind = await send(await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92)));
-  if (kind !== "blurry") retakes = 0;
-  else if (retakes++ < RETAKES) scene.retake(frame);
+  if (kind === "blurry") scene.wasBlurred(frame);
 }
 
 async function open(deviceId) {

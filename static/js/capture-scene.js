@@ -10,6 +10,7 @@ const LEAST_PAPER = 0.15;
 const LEAST_WRITING = 0.01;
 // As a share of its pixels. Two children's copies of one test differ by little more than this.
 const SAME_PAGE = 0.0002;
+const SHARPER = 1.1;
 
 export class Frame {
   constructor({ data, width, height }) {
@@ -29,6 +30,10 @@ export class Frame {
       this.cells[cell] = sum / CELL ** 2;
       this.ranges[cell] = most - least;
     }
+  }
+
+  get sharpness() {
+    return this.pixels.reduce((sum, level, at, levels) => sum + (level - (levels[at - 1] ?? level)) ** 2, 0);
   }
 
   // Much of the frame is about as pale as its palest part, and some of that has marks on it.
@@ -53,25 +58,28 @@ export class Scene {
   #stillSince = 0;
   #shot = null;
   #disturbed = false; // Since that shot.
+  #blurred = false; // That shot was.
 
-  // One of "empty", "moving", "taken" and "ready".
+  // One of "empty", "moving", "taken", "blurred" and "ready".
   see(frame, now) {
     if (!this.#still || changed(this.#still.cells, frame.cells) > MOVING) [this.#still, this.#stillSince] = [frame, now];
     if (this.#shot) this.#disturbed ||= changed(this.#shot.cells, frame.cells) > NEW_SCENE;
-    if (this.#shot && !this.#disturbed) return "taken";
+    if (this.#blurred && frame.sharpness > SHARPER * this.#shot.sharpness) [this.#shot, this.#blurred, this.#stillSince] = [null, false, now];
+    const done = this.#blurred ? "blurred" : "taken";
+    if (this.#shot && !this.#disturbed) return done;
     if (!frame.showsPage) return "empty";
     if (now - this.#stillSince < STEADY_MS) return "moving";
     // A hand or a shadow may have passed over, and left the same page where it was.
-    if (this.#shot && changed(this.#shot.pixels, frame.pixels) < SAME_PAGE) return "taken";
+    if (this.#shot && changed(this.#shot.pixels, frame.pixels) < SAME_PAGE) return done;
     return "ready";
   }
 
   shot(frame) {
-    [this.#shot, this.#disturbed] = [frame, false];
+    [this.#shot, this.#disturbed, this.#blurred] = [frame, false, false];
   }
 
-  // Lets that frame's page be shot again, after the camera has had time to focus.
-  retake(frame) {
-    if (this.#shot === frame) this.#shot = this.#still = null;
+  // That frame's page is shot again once the camera has found a better focus.
+  wasBlurred(frame) {
+    this.#blurred ||= this.#shot === frame;
   }
 }
