@@ -20,6 +20,9 @@ from gradebook.assigning.models import random_code
 from gradebook.marking.marks import tally
 from gradebook.marking.models import Outcome
 from gradebook.models import Answer, Assignment, Page, SchoolClass, Sheet, Upload, Work
+from gradebook.practice.models import Mode
+from gradebook.practice.retests import set_retest
+from gradebook.practice.rounds import make_practice
 from gradebook.roster.forms import enrol
 from gradebook.spelling.diagnosis import diagnose
 from worksheets.models import PrintedLayout, Question, Worksheet
@@ -36,37 +39,46 @@ SEED = 2027
 
 @transaction.atomic
 def make_class(teacher: str, size: int, tests: Sequence[Misspellings]) -> SchoolClass:
-    """Weekly tests up to today. Students get from 5% to 45% wrong, and the latest tests have doubtful answers."""
-    rng = random.Random(SEED)
+    """Weekly tests up to last week, then a round of practice and its retest. The latest have doubtful answers."""
+    rng, today = random.Random(SEED), timezone.localdate()
     school_class = SchoolClass.objects.create(name="Year 4")
     school_class.teachers.add(owner := User.objects.create_superuser(teacher))
     students = enrol(school_class, [f"Student {number:02}" for number in range(1, size + 1)])
-    weakness = {each.pk: 0.05 + 0.4 * at / size for at, each in enumerate(reversed(students))}
     picture = default_storage.save("pages/blank", ContentFile(_blank_page()))
-    for weeks_ago, words in zip(reversed(range(len(tests))), tests, strict=True):
-        worksheet = Worksheet.objects.create(owner=owner, title=f"Week {len(tests) - weeks_ago}")
-        questions = Question.objects.bulk_create(
+    slips = {word: written for words in tests for word, written in words.items()}
+    for week, words in enumerate(tests):
+        worksheet = Worksheet.objects.create(owner=owner, title=f"Week {week + 1}")
+        Question.objects.bulk_create(
             Question(worksheet=worksheet, number=number, keys=[word]) for number, word in enumerate(words, 1)
         )
-        given = assign(worksheet, school_class, students, timezone.localdate() - timedelta(weeks=weeks_ago))
-        layout = PrintedLayout.keep(worksheet, 1, plan(worksheet.content(questions), Paper.A4)[0])
-        works = list(given.works.select_related("assignment__worksheet"))
-        Sheet.objects.bulk_create(
-            Sheet(work=work, layout=layout, token=random_code(16), code=random_code(8)) for work in works
-        )
-        present = [work for at, work in enumerate(works) if at == 0 or rng.random() > ABSENT]
-        doubtful = DOUBTFUL if weeks_ago < UNCHECKED_WEEKS else 0
-        Answer.objects.bulk_create(
-            _answer(work, page, question, words[question.keys[0]], weakness[work.student_id], doubtful, rng)
-            for work, page in zip(present, _pages(owner, present, layout, picture), strict=True)
-            for question in questions
-        )
-        for work in present:
-            tally(work)
-    for page in _pages(owner, [None] * TRAY_PAGES, layout, picture):
+        weeks_ago = len(tests) - week
+        given = assign(worksheet, school_class, students, today - timedelta(weeks=weeks_ago))
+        _sit(given, slips, DOUBTFUL if weeks_ago <= UNCHECKED_WEEKS else 0, picture, rng)
+    practice = make_practice(school_class, students, Mode.STUDENT, "en", today - timedelta(days=3))
+    _sit(set_retest(practice, owner, today), slips, DOUBTFUL, picture, rng)
+    for page in _pages(owner, [None] * TRAY_PAGES, worksheet.layouts.get(), picture):
         Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED)
-    Assignment.objects.filter(school_class=school_class).update(released=True)
+    school_class.assignments.update(released=True)
     return school_class
+
+
+def _sit(given: Assignment, slips: Misspellings, doubt: float, picture: str, rng: random.Random) -> None:
+    """The first student is never away and gets 45% wrong; the last gets 5% wrong."""
+    worksheet, works = given.worksheet, list(given.works.select_related("assignment__worksheet"))
+    questions = list(worksheet.questions.all())
+    layout = PrintedLayout.keep(worksheet, 1, plan(worksheet.content(works[0].questions()), Paper.A4)[0])
+    Sheet.objects.bulk_create(
+        Sheet(work=work, layout=layout, token=random_code(16), code=random_code(8)) for work in works
+    )
+    weakness = {work: 0.45 - 0.4 * at / len(works) for at, work in enumerate(works) if at == 0 or rng.random() > ABSENT}
+    Answer.objects.bulk_create(
+        _answer(work, page, question, slips, weakness[work], doubt, rng)
+        for work, page in zip(weakness, _pages(worksheet.owner, list(weakness), layout, picture), strict=True)
+        for question in questions
+        if question.variant == work.variant
+    )
+    for work in weakness:
+        tally(work)
 
 
 def _blank_page() -> bytes:
@@ -87,9 +99,10 @@ def _pages(owner: User, works: Sequence[Work | None], layout: PrintedLayout, pic
 
 
 def _answer(
-    work: Work, page: Page, question: Question, slips: Sequence[str], weakness: float, doubt: float, rng: random.Random
+    work: Work, page: Page, question: Question, known: Misspellings, weakness: float, doubt: float, rng: random.Random
 ) -> Answer:
     key, top = question.keys[0], question.number / 22
+    slips = known.get(key, [key[:-1]])  # A retest also has words from the bank.
     text = "" if rng.random() < BLANK else rng.choice(slips) if rng.random() < weakness else key
     outcome = Outcome.RIGHT if text == key else Outcome.WRONG if text else Outcome.BLANK
     answer = Answer(work=work, question=question, page=page, box=[0.1, top, 0.5, top + 0.04], key=key, read_text=text)

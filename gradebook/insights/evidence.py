@@ -57,8 +57,13 @@ class LeftOut:
         return self.total - self.doubtful - self.unsure_letters
 
 
+def _counted(works: QuerySet[Work]) -> QuerySet[Work]:
+    """Each once, however the caller's query is joined or sliced."""
+    return Work.objects.filter(pk__in=works, excused=False).order_by()
+
+
 def counted_answers(works: QuerySet[Work]) -> QuerySet[Answer]:
-    return Answer.objects.filter(work__in=works.filter(excused=False), question__left_out=False)
+    return Answer.objects.filter(work__in=_counted(works), question__left_out=False)
 
 
 def word_answers(works: QuerySet[Work]) -> QuerySet[Answer]:
@@ -83,7 +88,7 @@ def scripts(works: QuerySet[Work]) -> list[Script]:
     )
     for work_id, answer_id, key, letters, patterns in wrong:
         misses[work_id].append(Miss(answer_id, key, letters or "", decoded(patterns)))
-    settings = works.order_by().values_list(
+    settings = _counted(works).values_list(
         "pk",
         "student_id",
         "assignment__date",

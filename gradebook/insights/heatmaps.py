@@ -18,9 +18,9 @@ from gradebook.spelling.edits import bare
 from gradebook.templatetags.marks import sign
 from worksheets.models import Question
 
-# The highest share of each shade but the darkest. One letter for another is far rarer than a wrong word.
-STEPS = (0, 0.1, 0.25, 0.5)
-LETTER_STEPS = (0, 0.01, 0.03, 0.1)
+# The highest percentage of each shade but the darkest. One letter for another is far rarer than a wrong word.
+STEPS = (0, 10, 25, 50)
+LETTER_STEPS = (0, 1, 3, 10)
 _OUTCOME_SHADES = {Outcome.RIGHT: "heat-0", Outcome.ACCEPTED: "heat-0", Outcome.NEAR: "heat-2", Outcome.REVIEW: "thin"}
 _LOOKS = {each.value: (sign(each), _OUTCOME_SHADES.get(each, "heat-4"), each.label) for each in Outcome}
 
@@ -52,17 +52,19 @@ class Heatmap:
     summary: Row | None = None
 
 
-def shade(rate: Rate, steps: Sequence[float] = STEPS) -> str:
-    return "thin" if rate.thin else f"heat-{bisect_left(steps, rate.share)}"
+def _shade(percent: float, steps: Sequence[int]) -> str:
+    return f"heat-{bisect_left(steps, percent)}"
 
 
 def rate_cell(rate: Rate | None, link: str) -> Cell | None:
     """Thin evidence is shown as the bare count that it is."""
     if not rate or not rate.chances:
         return None
-    percent = max(round(100 * rate.share), 1) if rate.errors else 0
-    text = f"{rate.errors}/{rate.chances}" if rate.thin else str(percent)
-    return Cell(text, shade(rate), f"{rate.errors} wrong of {rate.chances}", link)
+    meaning = f"{rate.errors} wrong of {rate.chances}"
+    if rate.thin:
+        return Cell(f"{rate.errors}/{rate.chances}", "thin", meaning, link)
+    percent = max(int(100 * rate.share + 0.5), 1) if rate.errors else 0
+    return Cell(str(percent), _shade(percent, STEPS), meaning, link)
 
 
 def questions_map(assignment: Assignment) -> Heatmap:
@@ -150,7 +152,7 @@ def swap_cell(found: Confusions, expected: str, written: str, link: str) -> Cell
         return None
     meaning = f"{swap_name(expected, written)}: {rate.errors} of {rate.chances}"
     address = f"{link}&{urlencode({'expected': expected, 'written': written})}"
-    return Cell(str(rate.errors), shade(rate, LETTER_STEPS), meaning, address)
+    return Cell(str(rate.errors), "thin" if rate.thin else _shade(100 * rate.share, LETTER_STEPS), meaning, address)
 
 
 def letter_name(letter: str) -> str:

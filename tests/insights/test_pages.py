@@ -76,8 +76,14 @@ def test_thin_evidence_is_a_count_and_only_enough_is_a_shaded_percentage(web, sc
 
 @pytest.mark.parametrize(
     ("rate", "text", "shade"),
-    [(Rate(0, 5), "0", "heat-0"), (Rate(1, 900), "1", "heat-1"), (Rate(2, 8), "25", "heat-2")]
-    + [(Rate(3, 6), "50", "heat-3"), (Rate(5, 5), "100", "heat-4"), (Rate(4, 4), "4/4", "thin")],
+    [
+        (Rate(0, 5), "0", "heat-0"),
+        (Rate(1, 900), "1", "heat-1"),
+        (Rate(2, 8), "25", "heat-2"),
+        (Rate(3, 6), "50", "heat-3"),
+        (Rate(5, 5), "100", "heat-4"),
+        (Rate(4, 4), "4/4", "thin"),
+    ],
 )
 def test_a_cell_agrees_with_the_scale_and_never_rounds_an_error_away(rate, text, shade):
     assert rate_cell(rate, "")[:2] == (text, shade)
@@ -116,8 +122,16 @@ def test_a_bad_period_is_named(web, marked, query, problem):
 
 @pytest.mark.parametrize(
     "query",
-    ["", "pattern=nonsense", "word=knee&position=4", "word=knee&position=-1", "pattern=doubling&student=x"]
-    + ["pattern=doubling&since=x", f"pattern=doubling&student={10**30}", "expected=%00&written=a"],
+    [
+        "",
+        "pattern=nonsense",
+        "word=knee&position=4",
+        "word=knee&position=-1",
+        "pattern=doubling&student=x",
+        "pattern=doubling&since=x",
+        f"pattern=doubling&student={10**30}",
+        "expected=%00&written=a",
+    ],
 )
 def test_an_address_that_no_cell_gives_is_not_found(web, marked, query):
     assert web.get(f"{reverse('evidence', args=[marked.school_class_id])}?{query}").status_code == 404

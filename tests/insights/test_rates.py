@@ -41,6 +41,11 @@ def test_excused_work_left_out_questions_and_numbers_are_not_counted(school_clas
     assert confusions(scripts(works_of(school_class))).counts == {("k", ""): 1}
 
 
+def test_a_work_counts_once_however_it_was_found(marked, work):
+    for works in (marked.works.filter(answers__outcome="wrong"), marked.works.all()[:1]):
+        assert pattern_rates(works)[work.student_id][SILENT] == Rate(1, 1)
+
+
 def test_each_language_has_its_own_patterns(school_class):
     sit(school_class, ["rabbit"], Ada=["rabbit"])
     sit(school_class, ["pomme"], options={"language": "fr"}, Ada=["pome"])

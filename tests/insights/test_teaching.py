@@ -18,7 +18,9 @@ def test_the_class_page_opens_with_what_to_teach_and_to_whom(web, school_class):
     response = web.get(school_class.get_absolute_url())
     text = words_on(response)
     assert "2 of 3 drop the silent letter in knee and lamb Only 3 errors so far" in text
-    assert text.index("What to teach next") < text.index("two-minute") < text.index("Progress") < text.index("Not handed")
+    assert (
+        text.index("What to teach next") < text.index("two-minute") < text.index("Progress") < text.index("Not handed")
+    )
     ada, ben, _ = school_class.students.values_list("pk", flat=True)
     assert f'href="{reverse("new-worksheet")}?students={ada}&amp;students={ben}"' in response.text
 
