@@ -108,6 +108,10 @@ class KeysField(forms.CharField):
     def to_python(self, value: object) -> list[str]:  # type: ignore[override]
         return split_keys(super().to_python(value) or "")
 
+    def has_changed(self, initial: list[str] | None, data: str | None) -> bool:
+        """A spare row that was left empty is no change."""
+        return (initial or []) != self.to_python(data)
+
 
 class QuestionForm(forms.ModelForm):
     keys = KeysField(label="Answer", widget=forms.TextInput({"class": "word", **VERBATIM}))

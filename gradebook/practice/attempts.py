@@ -10,7 +10,7 @@ from gradebook.spelling.edits import aligned, aligned_words, letters
 from gradebook.spelling.english.lexicon import respelt
 from recognition.reader.rules import Kind, Rules, comparable
 
-WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+WORD = re.compile(r"\b[^\W\d_]+(?:['-][^\W\d_]+)*\b")
 LONGEST_WORD = 24  # Letters that fit a row of a practice sheet.
 SHORTEST_HIDDEN = 4  # "knee" can be copied out of "knees", but "he" is not copied out of "the".
 
@@ -41,9 +41,10 @@ class Asked:
     """The teacher's own answers, without any spelling that was accepted for everyone."""
     prompt: str
     rules: Rules
-    variety: str
     printed: str
     """All the text on its worksheet, in lower case."""
+    variety: str = "british"
+    forgive_reversals: bool = False
 
     def attempts(self, key: str, written: str | None, right: bool) -> list[Attempt]:
         """`key` and `written` are an answer's `key` and `letters`."""
@@ -73,7 +74,7 @@ class Asked:
 
     def _in_sentence(self, sentence: str, written: str) -> Iterator[Attempt]:
         words = list(WORD.finditer(sentence))
-        folded = [comparable(word[0], self.rules) for word in words]
+        folded = [comparable(word[0], self.rules).replace(" ", "") for word in words]
         at = 0
         for count, given in _shared_out(folded, WORD.findall(written), self.rules.language):
             if count and given:
@@ -81,7 +82,8 @@ class Asked:
                 opens = not sentence[:start].strip(" \"'¿¡(") or sentence[:start].rstrip(" \"'¿¡(")[-1] in ".?!"
                 target = self._sentence_word(sentence[start:end], opens, f"{sentence[:start]}___{sentence[end:]}")
                 key, given = comparable(target.word, target.rules), comparable(given, target.rules)
-                if key == given:
+                lenient = replace(target.rules, forgive_reversals=self.forgive_reversals)
+                if comparable(key, lenient) == comparable(given, lenient):
                     yield Attempt(target, True)
                 elif not diagnose(key, given, self.rules.language, self.variety).different_word:
                     yield Attempt(target, False, given)
@@ -97,13 +99,15 @@ class Asked:
 
 def _shared_out(expected: list[str], written: list[str], language: str) -> list[tuple[int, str]]:
     """In order, how many of the expected words each piece of the writing stands for."""
+    if not expected or not written:
+        return []
     if language != "pinyin":
         pieces = aligned_words(" ".join(expected), " ".join(written))
         return [(len(piece.expected), " ".join(piece.written)) for piece in pieces]
     # Pinyin is compared without its spaces, so its letters are lined up instead.
     owners = iter([index for index, word in enumerate(expected) for _ in letters(word)])
     shares, owner = [""] * len(expected), 0
-    for wanted, given in aligned("".join(expected), "".join(written)) if expected else ():
+    for wanted, given in aligned("".join(expected), "".join(written)):
         owner = next(owners) if wanted else owner
         shares[owner] += given
     return [(1, share) for share in shares]

@@ -28,7 +28,7 @@ class Family:
     def letters_in(self, word: str) -> tuple[int, ...]:
         """Where the word has this family's letters, if it does."""
         parts = self.label.removeprefix("-").split("–")
-        spot = "[^aeiou]".join(f"({re.escape(part)})" for part in parts) + "$" * self.label.startswith("-")
+        spot = "[^aeiou]".join(f"((?:{re.escape(part)})+)" for part in parts) + "$" * self.label.startswith("-")
         found = None if self.label == UNSORTED else re.search(spot, word.lower())
         return tuple(at for group in range(len(parts)) for at in range(*found.span(group + 1))) if found else ()
 

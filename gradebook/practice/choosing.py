@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from itertools import islice
 
 from gradebook.practice import bank
-from gradebook.practice.activities import Source
+from gradebook.practice.activities import Source, missed_places
 from gradebook.practice.mastery import WordRecord
 from gradebook.practice.plans import Plan, PlannedWord, Reason
-from gradebook.spelling.edits import Kind, aligned
+from gradebook.spelling.edits import aligned
 from recognition.reader.rules import comparable
 from worksheets.paper.practice_content import MOST_WORDS, Sort
 
 NEWLY_MISSED = 4
 DUE_AGAIN = 2
 RECENT = 12  # How many of a student's latest misses say which pattern they need.
-FAMILIAR = frozenset({"reversal", "joined-words", "split-word", "word-form", "variety", "capital", "accent"})
-"""No stretch for someone who has no errors."""
+STRETCHING = ("silent-letter", "doubling", "suffix", "ending", "soft-c-g", "vowel-team", "s-sound", "zh-z", "j-q-x")
+"""The patterns whose harder words make a challenge for someone who has no errors."""
 
 
 @dataclass(frozen=True)
@@ -51,27 +52,30 @@ def patterns_needed(needs: Sequence[Need], source: Source) -> Counter[str]:
 
 def plan_sheet(students: Sequence[Sequence[Need]], source: Source, class_level: int, pattern: str = "") -> Plan:
     """`students` has the needs of each. With a `pattern`, errors of that kind come first."""
-    if not any(students) and not pattern:
-        return _stretch(source, min(class_level + 1, max(bank.LEVELS)))
     chosen = _own_words(students, pattern)
+    stretch = not chosen and not pattern
     counts = Counter(id for need, _ in chosen for id in need.patterns if source.families(id))
     guessed = [source.pattern_in(need.record.word) for need, _ in chosen]
-    pattern = pattern or next(filter(None, [*(id for id, _ in counts.most_common()), *guessed]), _any_pattern(source))
+    anything = source.random.choice([id for id in STRETCHING if source.families(id)])
+    pattern = next(filter(None, [pattern, *(id for id, _ in counts.most_common()), *guessed, anything]))
     words = [_planned(need, reason, pattern, source) for need, reason in chosen]
     level = min(source.level_of(word.text for word in words), class_level) if words else class_level
-    alike = [word for word, (need, _) in zip(words, chosen, strict=True) if pattern in need.patterns]
-    for _ in range(MOST_WORDS - len(words)):
-        words += source.fresh(pattern, level, [*words, *alike * MOST_WORDS], Reason.FRESH)
-    slips = [
-        slip for need, _ in sorted(chosen, key=lambda each: pattern not in each[0].patterns) for slip in need.slips
-    ]
-    return with_activities(Plan(pattern, level, False, words, Sort(), [], []), source, slips, list(counts))
+    level = min(level + stretch, max(bank.LEVELS))
+
+    alike = {word: need for word, (need, _) in zip(words, chosen, strict=True) if pattern in need.patterns}
+    slips = [slip for need in alike.values() for slip in need.slips]
+    near = source.near(pattern, list(alike) or words, slips)
+    fresh = source.fresh(
+        pattern, level, near, [word.text for word in words], Reason.STRETCH if stretch else Reason.FRESH
+    )
+    plan = Plan(pattern, level, stretch, [*words, *islice(fresh, MOST_WORDS - len(words))], Sort(), [], [])
+    return with_activities(plan, source, slips + [slip for need, _ in chosen for slip in need.slips], list(counts))
 
 
 def with_activities(plan: Plan, source: Source, slips: Sequence[bank.Pair] = (), others: Sequence[str] = ()) -> Plan:
     """Where the sheet's own pattern has no sort or pairs, one of the `others` may."""
-    patterns = [plan.pattern, *others]
-    sorts = (source.sort(each, plan.level, plan.words) for each in patterns)
+    patterns, taken = [plan.pattern, *others], [word.text for word in plan.words]
+    sorts = (source.sort(each, plan.level, source.near(each, plan.own_words, slips), taken) for each in patterns)
     return replace(
         plan,
         sort=next((sort for sort in sorts if sort.words), Sort()),
@@ -108,7 +112,7 @@ def _planned(need: Need, reason: Reason, pattern: str, source: Source) -> Planne
     tricky = _missed_letters(need.record)
     if not 0 < len(tricky) < len(target.word):
         tricky = source.tricky(target.word, pattern)
-    others = [each for each in target.accepted if each != target.word]
+    others = tuple(each for each in target.accepted if each != target.word)
     return PlannedWord(target.word, tricky, reason.value, others, target.clue, "capital" in need.patterns)
 
 
@@ -119,21 +123,5 @@ def _missed_letters(record: WordRecord) -> tuple[int, ...]:
     for printed, kept in aligned(word, key):
         places += [min(at, len(word) - 1)] * bool(kept)
         at += bool(printed)
-    changes = record.diagnosis.letter_edits
-    missed = {edit.position for edit in changes if edit.kind != Kind.INSERTION}
-    # An extra letter has no place of its own, so the gap is the letter that it was put after.
-    missed = missed or {max(edit.position - 1, 0) for edit in changes}
-    return tuple(sorted({places[at] for at in missed if not word[places[at]].isspace()}))
-
-
-def _stretch(source: Source, level: int) -> Plan:
-    pattern = _any_pattern(source)
-    words: list[PlannedWord] = []
-    for _ in range(MOST_WORDS):
-        words += source.fresh(pattern, level, words, Reason.STRETCH)
-    return with_activities(Plan(pattern, level, True, words, Sort(), [], []), source)
-
-
-def _any_pattern(source: Source) -> str:
-    sortable = [id for id, families in bank.families(source.language).items() if len(families) > 1]
-    return source.random.choice([id for id in sortable if id not in FAMILIAR])
+    missed = {places[at] for at in missed_places(record.diagnosis.letter_edits)}
+    return tuple(sorted(at for at in missed if not word[at].isspace()))

@@ -6,7 +6,7 @@ from gradebook.models import SchoolClass
 from gradebook.practice import bank
 from gradebook.practice.attempts import LONGEST_WORD, WORD
 from gradebook.practice.models import Mode
-from recognition.reader.rules import LANGUAGES, Rules, tidy
+from recognition.reader.rules import LANGUAGES, Rules
 from worksheets.keys import check_keys
 from worksheets.paper.practice_content import MOST_WORDS
 
@@ -40,7 +40,7 @@ class RetestForm(forms.Form):
 
 def typed_words(typed: list[str], language: str) -> list[str]:
     """A sheet's words, each once. They must be ones that a retest can mark."""
-    words = list({word.lower(): word for word in map(tidy, typed) if word}.values())
+    words = list({word.lower(): word for word in typed if word}.values())
     if not 0 < len(words) <= MOST_WORDS:
         raise ValidationError(f"A sheet needs from 1 to {MOST_WORDS} words.")
     for word in words:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cache, cached_property
 
@@ -82,29 +82,30 @@ def word_records(works: QuerySet[Work]) -> dict[int, list[WordRecord]]:
 def _attempts(works: QuerySet[Work]) -> Iterator[tuple[int, date, str, Attempt]]:
     """Each try at a word, with its student, day and the class's variety, from the earliest day on."""
     counted = Work.objects.filter(pk__in=works.values("pk"), excused=False)
-    columns = ("pk", "student", "assignment__date", "assignment__school_class__variety")
+    columns = ("pk", "student", "assignment__date", "assignment__school_class__variety", "student__forgive_reversals")
     details = {pk: rest for pk, *rest in counted.values_list(*columns)}
     questions = _questions(Worksheet.objects.filter(pk__in=counted.values("assignment__worksheet")))
 
     @cache
-    def tries(question: int, variety: str, outcome: str, key: str, written: str | None) -> list[Attempt]:
-        keys, prompt, rules, printed = questions[question]
-        found = Asked(keys, prompt, rules, variety, printed).attempts(key, written, outcome == Outcome.RIGHT)
+    def tries(question: int, variety: str, forgive: bool, outcome: str, key: str, written: str | None) -> list[Attempt]:
+        asked = replace(questions[question], variety=variety, forgive_reversals=forgive)
+        found = asked.attempts(key, written, outcome == Outcome.RIGHT)
         if outcome != Outcome.ACCEPTED:
             return found
         # Credit makes no word right, and a synonym that was given credit is no misspelling.
-        return [] if diagnose(key, written or "", rules.language).different_word else [a for a in found if not a.right]
+        synonym = diagnose(key, written or "", asked.rules.language).different_word
+        return [each for each in found if not (each.right or synonym)]
 
     answers = Answer.objects.filter(MISSED | Q(outcome=Outcome.RIGHT), work__in=counted).order_by("pk")
     rows = answers.values_list("work", "question", "outcome", "key", "letters")
     for work, question, *mark in sorted((row for row in rows if row[0] in details), key=lambda r: details[r[0]][1]):
-        student, day, variety = details[work]
-        for attempt in tries(question, variety, *mark) if question in questions else ():
+        student, day, variety, forgive = details[work]
+        for attempt in tries(question, variety, forgive, *mark) if question in questions else ():
             yield student, day, variety, attempt
 
 
-def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, tuple[tuple[str, ...], str, Rules, str]]:
-    """Each question that asks for words: its own keys, its prompt, its rules, and what is printed around it."""
+def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, Asked]:
+    """Each question that asks for words, by its id."""
     by_id = {worksheet.pk: worksheet for worksheet in worksheets}
     questions = list(Question.objects.filter(worksheet__in=by_id))
     prompts = defaultdict(list)
@@ -113,7 +114,7 @@ def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, tuple[tuple[str, ..
     printed = {pk: tidy(" ".join([each.title, each.instructions, *prompts[pk]])).lower() for pk, each in by_id.items()}
     tolerated = accepted_for_everyone({key for question in questions for key in question.keys[1:]})
     return {
-        question.pk: (
+        question.pk: Asked(
             tuple(key for key in question.keys if (question.keys[0], key) not in tolerated),
             question.prompt,
             by_id[question.worksheet_id].rules(question.kind),

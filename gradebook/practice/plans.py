@@ -42,6 +42,11 @@ class Plan:
     pairs: Sequence[Sequence[str]]
     choices: Sequence[Choice]
 
+    @property
+    def own_words(self) -> list[PlannedWord]:
+        """Those that were got wrong, as against those from the bank or the teacher."""
+        return [word for word in self.words if word.reason in (Reason.MISSED, Reason.DUE)]
+
     def as_dict(self) -> dict[str, object]:
         return asdict(self) | {"version": VERSION}
 

@@ -1,5 +1,6 @@
 """Retests: real worksheets of each student's practice words, with lists for someone else to read out."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -16,9 +17,7 @@ from worksheets.paper.answer_copy import render_lists
 from worksheets.paper.content import Content, Item, Paper
 from worksheets.paper.practice_content import wording
 
-HOW_TO_READ = (
-    "Say the number and the word, then its sentence if it has one, then the word again. Keep this out of sight."
-)
+HOW_TO_READ = "Say each word, then its sentence if it has one, then the word again. Keep this out of sight."
 
 
 @transaction.atomic
@@ -70,6 +69,6 @@ def _sentence(item: Item, clues: dict[str, str], language: str, variety: str) ->
     if sentence := bank.sentences(language).get(word.lower()):
         return sentence.replace("[", "").replace("]", "")
     if clue := item.prompt or clues.get(word):
-        return clue.replace("___", word)
+        return re.sub("_{3,}", lambda _: word, clue)
     alike = sorted(homophones_of(word.lower(), language, variety))
     return f"Say it in a sentence of your own: it sounds like “{alike[0]}”." if alike else ""

@@ -25,6 +25,7 @@ from worksheets.paper.practice_content import PracticePage
 
 LEVEL_SAMPLE = 60  # The class's level is that of its latest test words.
 PATTERNS_A_STUDENT = 2  # A student joins a group only for one of their commonest patterns.
+STRETCH_TIP = "Ready for a challenge? Here are some trickier words."
 
 
 @dataclass(frozen=True)
@@ -104,9 +105,8 @@ def change_words(practice: Practice, group: Group, texts: Sequence[str], swap: s
     ]
     if swap in texts:
         at = texts.index(swap)
-        taken = [*words, *(PlannedWord(text, (), Reason.FRESH) for text in plan.sort.words)]
-        reason = Reason.STRETCH if plan.stretch else Reason.FRESH
-        words[at : at + 1] = source.fresh(plan.pattern, plan.level, taken, reason) or [words[at]]
+        near, reason = source.near(plan.pattern, plan.own_words), Reason.STRETCH if plan.stretch else Reason.FRESH
+        words[at] = next(source.fresh(plan.pattern, plan.level, near, [*texts, *plan.sort.words], reason), words[at])
     plan = replace(plan, words=words)
     if redraw:
         plan = with_activities(plan, source)
@@ -119,7 +119,8 @@ def print_practice(practice: Practice, groups: Sequence[Group]) -> bytes:
     pages = []
     for group in groups:
         plan = group.plan
-        tip = group.pattern.tip if practice.language in ("en", "pinyin") else ""  # Tips are written in English.
+        tip = STRETCH_TIP if plan.stretch else group.pattern.tip
+        tip = tip if practice.language in ("en", "pinyin") else ""  # Tips are written in English.
         parts = (tip, plan.words, plan.sort, plan.pairs, plan.choices)
         pages += [PracticePage(str(student), footer, *parts) for student in group.students]
     return render_practice(str(practice), practice.language, pages, Paper(school_class.paper))

@@ -8,14 +8,17 @@ from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of
 from gradebook.assigning.giving import with_totals
-from gradebook.models import Assignment, Practice, SchoolClass
+from gradebook.insights.evidence import left_out
+from gradebook.models import Assignment, Practice, SchoolClass, Work
 from gradebook.practice.forms import PracticeForm, RetestForm, typed_words
 from gradebook.practice.results import outcomes
 from gradebook.practice.retests import print_read_out, set_retest
 from gradebook.practice.rounds import Group, change_words, groups_of, make_practice, print_practice
 from gradebook.responses import pdf
-from recognition.reader.rules import LANGUAGES
+from recognition.reader.rules import LANGUAGES, tidy
 from worksheets.paper.practice_content import MOST_WORDS
+
+RECENT_TESTS = 4
 
 
 def class_practice(request: HttpRequest, pk: int) -> HttpResponse:
@@ -27,6 +30,7 @@ def class_practice(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "school_class": school_class,
         "form": form,
+        "left_out": left_out(Work.objects.filter(assignment__in=school_class.assignments.all()[:RECENT_TESTS])),
         "languages": {code: LANGUAGES[code] for code in latest_first or ["en"]},
         "practices": school_class.practices.annotate(
             size=Count("sheets", distinct=True), retested=Count("retests", distinct=True)
@@ -40,7 +44,9 @@ def practice(request: HttpRequest, pk: int) -> HttpResponse:
     groups = groups_of(shown)
     form = RetestForm(request.POST or None, initial={"date": timezone.localdate()})
     if groups and form.is_valid():
-        return redirect(set_retest(shown, teacher_of(request), form.cleaned_data["date"]))
+        if already := shown.retests.filter(date=form.cleaned_data["date"]).first():
+            messages.info(request, "This retest was already set for that day. To change its words, change the key.")
+        return redirect(already or set_retest(shown, teacher_of(request), form.cleaned_data["date"]))
     results = outcomes(shown, groups)
     context = {
         "practice": shown,
@@ -56,10 +62,10 @@ def practice(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def change_sheet(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     changed, problems = find(request, Practice, pk, "school_class"), []
-    group = _group(changed, number)
+    group, typed = _group(changed, number), list(map(tidy, request.POST.getlist("word")))
+    swap = next((text for row, text in enumerate(typed, 1) if str(row) == request.POST.get("swap")), "")
     try:
-        words = typed_words(request.POST.getlist("word"), changed.language)
-        change_words(changed, group, words, request.POST.get("swap", ""), "redraw" in request.POST)
+        change_words(changed, group, typed_words(typed, changed.language), swap, "redraw" in request.POST)
     except ValidationError as error:
         problems = error.messages
     if "HX-Request" not in request.headers:

@@ -46,7 +46,7 @@ class _Page:
         self.left, self.right = MARGIN, document.width - MARGIN
 
     def draw(self) -> None:
-        top, bottom = self._header(), self.document.height - MARGIN - 1
+        top, bottom = self._header(), self.document.height - MARGIN - 2
         sections = self._sections(bottom - top)
         spacing = min((bottom - top - _height(sections)) / len(sections), MOST_SPACING)
         for number, (heading, height, draw) in enumerate(sections, 1):
