@@ -11,7 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from gradebook.assigning.giving import assign
-from gradebook.models import SchoolClass
+from gradebook.feedback.cards import card_for
+from gradebook.models import Card, SchoolClass
 from gradebook.roster.forms import enrol
 from worksheets.models import Question, Worksheet
 
@@ -28,7 +29,8 @@ def pile_path() -> Path:
 
 
 @transaction.atomic
-def make_term(password: str) -> None:
+def make_term(password: str) -> Card:
+    """Returns one student's sign-in card."""
     teacher = User.objects.create_superuser(USERNAME, password=password)
     school_class = SchoolClass.objects.create(name="Sample class")
     school_class.teachers.add(teacher)
@@ -42,3 +44,5 @@ def make_term(password: str) -> None:
             for number, word in enumerate(misspellings(title), 1)
         )
         assign(worksheet, school_class, students, timezone.localdate() - timedelta(weeks=len(TERM["tests"]) - week))
+    school_class.assignments.filter(date__lt=timezone.localdate()).update(released=True)
+    return card_for(students[4])

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from gradebook.access import visible
+from gradebook.blanks.finding import find_copy
+from gradebook.intake.owners import open_works
 from gradebook.models import Page, Sheet, Work
 from recognition.books.scanning import Scan, scan
 from recognition.pages import locate
 from recognition.pages.cutting import Crop, cut_answers
 from recognition.pages.files import Photo
-from recognition.pages.layout import marker_set
+from recognition.pages.layout import NAME, marker_set
 from recognition.reader.runtime import Reader
 from worksheets.models import PrintedLayout, Worksheet
 
@@ -35,6 +37,9 @@ def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
     if page.layout:
         flat = locate.flatten(photo, page.layout.layout)
         return Cut(page.layout.worksheet_id, cut_answers(flat), flat.jpeg())
+    works = [page.work] if page.work else open_works(page.upload.teacher)
+    if copy := find_copy(photo, {work.assignment.worksheet_id for work in works}):
+        return Cut(copy.worksheet_id, [Crop(NAME, copy.name, (0, 0, 1, 0.1), False), *copy.crops], copy.picture)
     return scan(photo, reader)
 
 

@@ -20,10 +20,11 @@ def command(port: int) -> None:
         from gradebook.demo.term import USERNAME, make_term, pile_path
 
         password = secrets.token_hex(5)
-        make_term(password)
+        card = make_term(password)
         click.echo(f"Penmark's demo is at {server.address(listener)}. Ctrl-C stops it.")
         click.echo(f"Sign in with username {USERNAME} and password {password}")
-        click.echo("Its handwriting is synthetic, and is being marked now, newest test first.")
+        click.echo(f"To be {card.student}, a student, open {server.address(listener)}/me and type {card.printed_code}")
+        click.echo("The handwriting is synthetic, and is being marked now, newest test first.")
         click.echo(f"Unmarked photos to try will be on the Upload page, and in {pile_path()}")
         with server.supervised_worker(), supervised("penmark.demo_writer"):
             server.run(listener, server.address(listener))
