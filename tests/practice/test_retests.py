@@ -109,7 +109,7 @@ def test_a_child_who_wrote_on_a_classmates_sheet_is_marked_on_their_own_words(re
     web.get(f"/assignments/{retest.pk}/sheets.pdf")
     [page] = upload(teacher, photos(ada, keys(ben))[0])
     tray.disown(page)
-    tray.assign(Page.objects.get(pk=page.pk), ben, ben.sheets.get().layout)
+    tray.assign(Page.objects.get(pk=page.pk), ben)
     mark_waiting_pages()
     assert ([answer.key for answer in answers_of(ben)], answers_of(ada)) == (keys(ben), [])
     assert answers_of(ben)[0].outcome == "right"
