@@ -1,5 +1,6 @@
 """What a student is told about their work. The screen, the slips and the reports all say what is worked out here."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -133,7 +134,11 @@ class Feedback:
 
 
 def feedback_on(works: QuerySet[Work]) -> list[Feedback]:
-    asked = {work: list(work.questions()) for work in works.prefetch_related("answers")}
+    listed = list(works.prefetch_related("answers"))
+    sets: dict[tuple[int, int], list[Question]] = defaultdict(list)
+    for question in Question.objects.filter(worksheet__in={w.assignment.worksheet_id for w in listed}, left_out=False):
+        sets[question.worksheet_id, question.variant].append(question)
+    asked = {work: sets[work.assignment.worksheet_id, work.variant] for work in listed}
     let_pass = accepted_for_everyone({key for each in asked.values() for question in each for key in question.keys[1:]})
 
     def notes(work: Work) -> Iterator[Note]:
