@@ -17,6 +17,7 @@ from PIL import Image
 
 from gradebook.assigning.giving import assign
 from gradebook.assigning.models import random_code
+from gradebook.intake.lines import StoredScan
 from gradebook.marking.marks import tally
 from gradebook.marking.models import Outcome
 from gradebook.models import Answer, Assignment, Page, SchoolClass, Sheet, Upload, Work
@@ -25,6 +26,9 @@ from gradebook.practice.retests import set_retest
 from gradebook.practice.rounds import make_practice
 from gradebook.roster.forms import enrol
 from gradebook.spelling.diagnosis import diagnose
+from recognition.books.line import Line
+from recognition.pages.layout import Box
+from recognition.reader.reading import Reading
 from worksheets.models import PrintedLayout, Question, Worksheet
 from worksheets.paper.content import Paper
 from worksheets.paper.sheets import plan
@@ -79,6 +83,16 @@ def _sit(given: Assignment, slips: Misspellings, doubt: float, picture: str, rng
     )
     for work in weakness:
         tally(work)
+    _as_plain_paper(works[0].pages.get())
+
+
+def _as_plain_paper(page: Page) -> None:
+    """Gives the page the lines that a photo of an exercise book has."""
+    answers = list(page.answers.all())
+    readings = [Reading(b"\x01" * len(each.text), each.text, bytes(len(each.text))) for each in answers]
+    lines = [Line(Box(*each.box or ()), reading).as_dict() for each, reading in zip(answers, readings, strict=True)]
+    page.scan = StoredScan(model_id="", lines=lines, match={str(a.question_id): [at] for at, a in enumerate(answers)})
+    page.save(update_fields=["scan"])
 
 
 def _blank_page() -> bytes:
