@@ -3,6 +3,8 @@
 import os
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pypdfium2
 
@@ -11,17 +13,26 @@ from benchmarks.common import print_table
 from penmark.server import prepare
 
 
+def _make_class() -> None:
+    prepare()
+    from benchmarks import school
+
+    school.make_class("teacher", STUDENTS, weekly_tests(WEEKS))
+
+
 def run() -> dict[str, object]:
     with tempfile.TemporaryDirectory(prefix="penmark-practice-") as folder:
         os.environ.update(PENMARK_DATA=folder, DATABASE_URL="", REDIS_URL="", PENMARK_DEBUG="0")
+        # In another process, so that the one being timed has analysed no word and loaded no font beforehand.
+        with ProcessPoolExecutor(1, get_context("spawn")) as builder:
+            builder.submit(_make_class).result()
         prepare()
         from django.test import Client
         from django.urls import reverse
 
-        from benchmarks import school
-        from gradebook.models import Answer
+        from gradebook.models import Answer, SchoolClass
 
-        school_class = school.make_class("teacher", STUDENTS, weekly_tests(WEEKS))
+        school_class = SchoolClass.objects.get()
         client = Client(SERVER_NAME="localhost")
         client.force_login(school_class.teachers.get())
         start = reverse("class-practice", args=[school_class.pk])
@@ -32,7 +43,7 @@ def run() -> dict[str, object]:
             began, cpu = time.perf_counter(), time.process_time()
             client.post(start, {"mode": mode, "language": "en"}, follow=True)
             previewed = time.perf_counter()
-            practice = school_class.practices.get(mode=mode)
+            practice = school_class.practices.latest("pk")
             pdf = client.get(reverse("practice-sheets", args=[practice.pk])).getvalue()
             ended, cpu = time.perf_counter(), time.process_time() - cpu
             figures[mode] = {

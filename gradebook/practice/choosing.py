@@ -18,6 +18,7 @@ from worksheets.paper.practice_content import MOST_WORDS, Sort
 NEWLY_MISSED = 4
 DUE_AGAIN = 2
 RECENT = 12  # How many of a student's latest misses say which pattern they need.
+SEARCHED = 36  # And how many are searched for errors of one pattern.
 STRETCHING = ("silent-letter", "doubling", "suffix", "ending", "soft-c-g", "vowel-team", "s-sound", "zh-z", "j-q-x")
 """The patterns whose harder words make a challenge for someone who has no errors."""
 
@@ -88,7 +89,7 @@ def _own_words(students: Sequence[Sequence[Need]], pattern: str) -> list[tuple[N
     """New misses, and older words that are due again. Each gives up the places that it can't fill."""
     new = [need for needs in students for need in [each for each in needs if not each.record.right_days][:RECENT]]
     first = _commonest(new, pattern)[:NEWLY_MISSED]
-    rest = [need for needs in students for need in needs]
+    rest = [need for needs in students for need in needs[: SEARCHED if pattern else None]]
     # Words on their way to mastery come before those that were missed long ago and never asked again.
     rest.sort(key=lambda need: (not need.record.right_days, need.record.due))
     due = _commonest([need for need in rest if need.record.right_days], pattern)
