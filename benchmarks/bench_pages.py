@@ -1,5 +1,6 @@
 """Every page's server time, for a class with a year of weekly tests in a school of such classes."""
 
+import gc
 import os
 import random
 import statistics
@@ -83,6 +84,7 @@ def _time(visit: "Visit") -> Timing | None:
     from django.test.utils import CaptureQueriesContext
 
     _forget_words()
+    gc.collect()  # The pages before this one pay for their own garbage.
     connection.close()  # SQLite's cache goes with it.
     cold, kind = _get(visit)
     if kind is None:

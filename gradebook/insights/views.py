@@ -32,7 +32,7 @@ def class_page(request: HttpRequest, pk: int) -> HttpResponse:
     scores = progress.scores(works)
     averages = progress.class_averages(scores)
     marked = [each for each in reversed(assignments) if each.pk in averages]
-    latest = next((each for each in assignments if each.handed_in), None)
+    latest = school_class.assignments.filter(works__handed_in=True, works__excused=False).first()
     waiting = progress.not_handed_in(works.filter(assignment__date__lte=timezone.localdate()))
     context = {
         "school_class": school_class,

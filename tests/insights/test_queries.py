@@ -47,7 +47,7 @@ QUERIES = {
     "review?letters": 5,
     "review, retest": 5,
     "review-summary": 6,
-    "class": 13,
+    "class": 14,
     "student": 13,
     "student?since=": 13,
     "question-heatmap": 8,
