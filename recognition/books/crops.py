@@ -1,6 +1,6 @@
 """Straightens a row of writing and cleans it for the reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -25,6 +25,7 @@ class Crop:
     origin: int  # The page's column at the left edge of `gray`.
     row: Row
     writing: Writing
+    uncleaned: Row
 
     @property
     def box(self) -> Box:
@@ -39,16 +40,19 @@ class Crop:
         return cv2.resize(self.gray, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
 
     def blots(self, least_gap: float) -> list[Box]:
-        xs = self.row.xs
-        return [self.row.where((xs >= left) & (xs <= right)).box for left, right in inked_spans(xs, least_gap)]
+        order = np.argsort(self.row.xs.astype(np.uint16), kind="stable")
+        xs, ys = self.row.xs[order], self.row.ys[order]
+        lefts, rights = inked_spans(xs, least_gap).T
+        starts = np.searchsorted(xs, lefts)
+        edges = lefts, np.minimum.reduceat(ys, starts), rights + 1, np.maximum.reduceat(ys, starts) + 1
+        return [Box(*box) for box in np.column_stack(edges).tolist()]
 
     def before(self, x: int) -> "Crop":
-        return Crop(
-            self.gray[:, : ZOOM * (x - self.origin)], self.origin, self.row.where(self.row.xs < x), self.writing
-        )
+        return replace(self, gray=self.gray[:, : ZOOM * (x - self.origin)], row=self.row.where(self.row.xs < x))
 
-    def after(self, x: int) -> "Crop":
-        return Crop(self.gray[:, ZOOM * (x - self.origin) :], x, self.row.where(self.row.xs >= x), self.writing)
+    def after(self, x: int, marks: Marks, size: float) -> "Crop | None":
+        """Cleaned afresh, since what comes before may be in a darker pen."""
+        return crop_of(self.uncleaned.where(self.uncleaned.xs >= x), marks, size)
 
 
 def crop_of(row: Row, marks: Marks, size: float) -> Crop | None:
@@ -66,7 +70,7 @@ def crop_of(row: Row, marks: Marks, size: float) -> Crop | None:
         return None
     first, top, _, bottom = (round(edge * SCALE) for edge in writing.box)
     kept = np.isin(xs, writing.columns) & (ys >= top) & (ys < bottom)
-    return Crop(writing.gray, left + first - 2 * MARGIN - 1, row.where(kept), writing)
+    return Crop(writing.gray, left + first - 2 * MARGIN - 1, row.where(kept), writing, row)
 
 
 def _rise(row: Row, size: float) -> np.ndarray:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from recognition.books.levelling import Level
+from recognition.books.strokes import THICKEST_DOT
 from recognition.pages.ink import Marks, above_noise, darkness_of, mended
 
 STRIP, STRETCH = 16, 11  # A rule is measured once in so many pixels, so many times over.
@@ -69,6 +70,17 @@ def _without(darkness: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.n
     return lifted
 
 
+def _is_all_red(marks: Marks, red: np.ndarray) -> bool:
+    """Whether red is the child's own pen. Pale pencil counts in full against that, but dots and specks don't."""
+    strong = (marks.darkness > max(2.5 * marks.faintest, 0.25 * pen_of(marks))).view(np.uint8)
+    if strong.ravel()[red].sum() < 0.1 * cv2.countNonZero(strong):
+        return False
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(strong)
+    letters = stats[:, 2:4].min(axis=1) > THICKEST_DOT
+    letters[0] = False
+    return bool(letters[pieces.ravel()[red]].sum() > ALL_RED * stats[letters, cv2.CC_STAT_AREA].sum())
+
+
 def _without_red(marks: Marks, picture: np.ndarray) -> Marks:
     """Red ink lets red light through, so that channel shows what the child wrote under a correction."""
     darkness = marks.darkness
@@ -85,8 +97,7 @@ def _without_red(marks: Marks, picture: np.ndarray) -> Marks:
     tints, depths = (cv2.blur(each, (5, 5)).ravel()[at] for each in (tint, depth))
     is_red = tints > REDDISH * depths + 1
     strength = darkness.ravel()[at]
-    strong = strength > max(2.5 * marks.faintest, 0.25 * pen_of(marks))
-    if not is_red.any() or is_red[strong].sum() > ALL_RED * strong.sum():
+    if not is_red.any() or _is_all_red(marks, at[is_red]):
         return marks
     tint[:] = 0
     tint.ravel()[at[is_red]] = 1

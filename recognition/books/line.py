@@ -4,12 +4,14 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple, Self, TypedDict
 
 from recognition.pages.layout import Box
 from recognition.reader.reading import CROSSED_OUT, NOTHING, Reading
 
 VERSION = 1
+SURE = 0.9
 
 
 class StoredLine(TypedDict):
@@ -26,6 +28,7 @@ class StoredLine(TypedDict):
 class Letter(NamedTuple):
     char: str
     frame: int
+    is_sure: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,13 +94,13 @@ class Line:
 
 def letters_in(reading: Reading) -> list[Letter]:
     """The likeliest character of each frame, without blanks and repeats."""
-    letters, last, start = [], NOTHING, 0
-    for frame, size in enumerate(reading.sizes):
-        costs = reading.costs[start : start + size]
-        char = reading.chars[start + costs.index(min(costs))]
+    letters: list[Letter] = []
+    last = NOTHING
+    for frame, entries in enumerate(reading.frames()):
+        char, probability = max(entries, key=itemgetter(1))
         if char not in (last, NOTHING):
-            letters.append(Letter(char, frame))
-        last, start = char, start + size
+            letters.append(Letter(char, frame, probability > SURE))
+        last = char
     return letters
 
 

@@ -39,7 +39,7 @@ def match(lines: Sequence[Line], questions: Sequence[Question], numbers: Sequenc
     keys = [[skeleton(key) for key in question.keys] for question in questions]
     wraps = np.array([max(key.count(" ") for key in question.keys) + 1 for question in questions])
     likeness, pitch = _likeness(keys, [skeleton(line.text) for line in lines]), pitch_of(lines)
-    extras = np.array([EXTRA_LINE if _is_writing(line) else STRAY_MARK for line in lines])
+    extras = np.array([EXTRA_LINE / (1 + line.doubtful) if _is_writing(line) else STRAY_MARK for line in lines])
 
     tries = []
     for across, order in enumerate(orders(lines)):

@@ -3,49 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
-
-import cv2
-import numpy as np
 
 from recognition.books.crops import Crop
+from recognition.books.heads import Head, heads_of
 from recognition.books.line import Line, level
+from recognition.pages.ink import Marks
+from recognition.pages.layout import Box
 from recognition.reader.runtime import Reader
 
-WIDEST = 3.4  # Letter heights, like the other distances here.
-LEAST_GAP = 0.12
-IN_STEP = 1.6
+IN_STEP = 1.6  # Letter heights, like the other distances here.
 FARTHEST = 12  # From a number in the margin to its answer.
 NEIGHBOURS = 4
-_NUMBER = re.compile(r"[(Q#]?(\d\d?|100)[.):,;/'-]*")
-_DIGITS = str.maketrans("lIi|/!oODZzSsbGgqBAT", "11111100022556699847")
 _STUCK_TO_A_WORD = re.compile(r"(?:\(?(\d\d?))?[.):, ]*(?=[^\W\d]{2})")
-_BRACKETS = "1lIiJj7"  # What a closing bracket may be read as.
-
-
-@dataclass(frozen=True)
-class Head:
-    """The start of a crop, which may be a number."""
-
-    end: int | None  # The column where the rest starts, or None if this is all of it.
-    gap: float
-    text: str
-
-    @cached_property
-    def numbers(self) -> list[int]:
-        """All that it could be, likeliest first."""
-        texts = [self.text, self.text[:-1]] if self.text.endswith(tuple(_BRACKETS)) else [self.text]
-        found = (_NUMBER.fullmatch(text) or _NUMBER.fullmatch(text.translate(_DIGITS)) for text in texts)
-        return [int(each[1]) for each in found if each and int(each[1])]
-
-    @cached_property
-    def in_digits(self) -> bool:
-        return bool(self.numbers) and any(map(str.isdigit, self.text))
-
-    @property
-    def is_stopped(self) -> bool:
-        return len(self.text) <= 4 and self.text.endswith((".", ")", ":", ",", "-"))
 
 
 @dataclass(frozen=True)
@@ -69,9 +38,10 @@ class _Guess:
         return 0.6 * min(self.support, 3) + 0.6 * looks + 3 * min(head.gap, 1.2) - 2 * (len(head.text) > 4)
 
 
-def items_in(crops: Sequence[Crop], size: float, reader: Reader) -> list[Item]:
-    heads = _heads(crops, size, reader)
-    stacks = [_stack(index, crops, size) for index in range(len(crops))]
+def items_in(crops: Sequence[Crop], marks: Marks, size: float, reader: Reader) -> list[Item]:
+    heads = heads_of(crops, size, reader)
+    boxes = [crop.box for crop in crops]
+    stacks = [_stack(index, boxes, size) for index in range(len(crops))]
     guesses = [_guess(own, [(rank, heads[at]) for rank, at in stack]) for own, stack in zip(heads, stacks, strict=True)]
     beside = [_beside(crop, crops, size) for crop in crops]
     # Numbers with nothing after them, such as a times table, are answers themselves.
@@ -86,7 +56,7 @@ def items_in(crops: Sequence[Crop], size: float, reader: Reader) -> list[Item]:
         in_a_list = len(counting) >= max(2, 0.35 * len(near)) and any(leads[at] for at in counting)
         if guess and _is_label(guess, in_a_list, crop, size):
             end = guess.head.end
-            label, answer = (crop.before(end), crop.after(end)) if end else (crop, None)
+            label, answer = (crop.before(end), crop.after(end, marks, size)) if end else (crop, None)
             items.append(Item(label, guess.number, answer, in_a_list))
         else:
             items.append(Item(None, None, crop, in_a_list))
@@ -128,60 +98,16 @@ def _is_label(guess: _Guess, in_a_list: bool, crop: Crop, size: float) -> bool:
     return bool(guess.support) or head.in_digits or (short and (head.is_stopped or head.gap > 0.5))
 
 
-def _heads(crops: Sequence[Crop], size: float, reader: Reader) -> list[list[Head]]:
-    """For each crop, what is read before each of its first wide gaps."""
-    cuts: list[tuple[int, int | None, float]] = []
-    for index, crop in enumerate(crops):
-        reach = crop.box.left + WIDEST * size
-        blots = crop.before(int(reach + 6 * size)).blots(LEAST_GAP * size)
-        gaps = [
-            ((after.left - blot.right) / size, int(after.left + blot.right) // 2)
-            for blot, after in pairwise(blots)
-            # A full stop belongs with the number before it, but a minus sign stands well off.
-            if blot.right <= reach and (after.bottom - after.top > 0.3 * size or after.left - blot.right > 0.7 * size)
-        ]
-        widest = max(gaps, default=(0, 0))[0]
-        cuts += [(index, end, gap) for gap, end in sorted(gaps, reverse=True)[:2] if gap > 0.55 * widest]
-        cuts += [(index, None, 0.6)] if crop.box.right <= reach and widest < 0.9 else []
-    grays = [(crops[index].before(end) if end else crops[index]).for_reader for index, end, _ in cuts]
-    insides = [_inside_ring(gray) for gray in grays]
-    circled = sum(inside is not None for inside in insides) >= max(3, 0.3 * len(crops))
-    readings = reader.read(
-        [inside if circled and inside is not None else gray for gray, inside in zip(grays, insides, strict=True)]
-    )
-    heads: list[list[Head]] = [[] for _ in crops]
-    for (index, end, gap), reading, inside in zip(cuts, readings, insides, strict=True):
-        text = Line(crops[index].box, reading).text.replace(" ", "")
-        heads[index].append(Head(end, gap, text + ")" * (circled and inside is not None)))
-    return heads
-
-
-def _inside_ring(gray: np.ndarray) -> np.ndarray | None:
-    """What is written in a circle, if that is all there is."""
-    ink = (gray < 190).view(np.uint8)
-    left, top, width, height = cv2.boundingRect(ink)
-    if not 0.7 * height < width < 1.7 * height:
-        return None
-    ink, ring = ink[top : top + height, left : left + width], np.zeros((2, height, width), np.uint8)
-    for disc, share in zip(ring, (1.04, 0.76), strict=True):
-        cv2.ellipse(disc, ((width / 2, height / 2), (share * width, share * height), 0), (1,), cv2.FILLED)
-    rim = ink * (ring[0] - ring[1])
-    ys, xs = np.nonzero(rim)
-    sectors = np.unique((np.arctan2(ys / height - 0.5, xs / width - 0.5) * 8 / np.pi + 8).astype(int) % 16)
-    is_ring = len(sectors) >= 15 and (ink > ring[0]).sum() < 0.1 * rim.sum() < (ink * ring[1]).sum()
-    return np.where(ring[1], gray[top : top + height, left : left + width], 255).astype(np.uint8) if is_ring else None
-
-
-def _stack(index: int, crops: Sequence[Crop], size: float) -> list[tuple[int, int]]:
+def _stack(index: int, boxes: Sequence[Box], size: float) -> list[tuple[int, int]]:
     """The nearest crops that start in step with this one, each with how many places further down it is."""
-    box = crops[index].box
+    box = boxes[index]
     in_step = [
         at
-        for at, crop in enumerate(crops)
-        if abs(crop.box.left - box.left) < IN_STEP * size + 0.05 * abs(crop.box.top - box.top)
-        and (at == index or not level(crop.box, box))
+        for at, other in enumerate(boxes)
+        if abs(other.left - box.left) < IN_STEP * size + 0.05 * abs(other.top - box.top)
+        and (at == index or not level(other, box))
     ]
-    in_step.sort(key=lambda at: crops[at].box.top + crops[at].box.bottom)
+    in_step.sort(key=lambda at: boxes[at].top + boxes[at].bottom)
     own = in_step.index(index)
     return [(place - own, at) for place, at in enumerate(in_step) if 0 < abs(place - own) <= NEIGHBOURS]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -12,7 +13,6 @@ SIDE = 480  # Outlines are looked for in a picture about this long.
 EDGE = 0.07  # A step in brightness of this share, within three pixels, is an edge. Most shadows are softer.
 LEAST_AREA = 0.08
 STROKE = 45
-GRAINY = 22  # A surface that is this dark with marks all over is cloth or stone.
 MOST_LOST = 0.02  # Of the writing.
 
 
@@ -31,15 +31,12 @@ def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
     bare = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), 5)
     height, width = bare.shape[:2]
     strokes = cv2.resize((darkness > STROKE).astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
-    grain = cv2.medianBlur(cv2.resize(darkness, (width, height), interpolation=cv2.INTER_AREA), 15)
-    strokes *= cv2.dilate(grain, np.ones((5, 5), np.uint8)) < GRAINY
-    hull = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.int32)
-    for mask in _candidates(bare, strokes):
-        contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        large = [contour for contour in contours if cv2.contourArea(contour) > LEAST_AREA / 4 * mask.size]
-        if large and _holds_the_writing(found := cv2.convexHull(np.concatenate(large))[:, 0], bare, strokes):
-            hull = found
-            break
+    hulls = [hull for mask in _candidates(bare, strokes) if (hull := _solid_hull(mask)) is not None]
+    safe = (hull for hull in hulls if _holds_the_writing(hull, bare, strokes))
+    # The marks on a speckled desk pass for writing, but the paper stands out from it on every side.
+    largest_first = sorted(hulls, key=cv2.contourArea, reverse=True)
+    plain = (hull for hull in largest_first if _is_on_speckles(hull, small, strokes))
+    hull = next(chain(safe, plain), np.array([(0, 0), (width, 0), (width, height), (0, height)], np.int32))
     return Outline(hull.astype(np.float32) * factor, _corners(hull, width, height) * factor)
 
 
@@ -59,15 +56,35 @@ def _candidates(bare: np.ndarray, strokes: np.ndarray) -> Iterator[np.ndarray]:
             + (np.bincount(regions[middle].ravel(), 0.02 + strokes[middle].ravel(), count) * whiteness**3)[1:].argmax()
         )
         yield (regions == main).view(np.uint8)
-        for least in (0.9, 0.6):  # A shadow, or the spine of a book, parts the paper.
+        for least in (0.9, 0.65, 0.45):  # A shadow, or the spine of a book, parts the paper.
             alike = (whiteness > least * whiteness[main]) & (np.arange(count) > 0)
             yield alike[np.asarray(regions)].view(np.uint8)
     yield cv2.threshold(green, 0, 1, cv2.THRESH_OTSU)[1]
 
 
+def _solid_hull(mask: np.ndarray) -> np.ndarray | None:
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    large = [contour for contour in contours if cv2.contourArea(contour) > LEAST_AREA / 4 * mask.size]
+    if not large:
+        return None
+    hull = cv2.convexHull(np.concatenate(large))[:, 0]
+    area = cv2.contourArea(hull)
+    return hull if LEAST_AREA < area / mask.size < 0.97 and sum(map(cv2.contourArea, large)) > 0.75 * area else None
+
+
+def _is_on_speckles(hull: np.ndarray, small: np.ndarray, strokes: np.ndarray) -> bool:
+    inside = cv2.fillConvexPoly(np.zeros(small.shape[:2], np.uint8), hull, (1,))
+    green = cv2.blur(small[..., 1], (5, 5))
+    near, far, paper = (
+        cv2.dilate(image, np.ones((side, side), np.uint8))
+        for image, side in ((inside, 9), (inside, 11), (green * inside, 21))
+    )
+    ring = far > near
+    stands_out = (green[ring] < 0.88 * paper[ring]).sum() > 0.8 * cv2.arcLength(hull, closed=True)
+    return bool(stands_out and (cv2.blur(strokes, (15, 15))[far == 0] > 0.005).mean() > 0.7)
+
+
 def _holds_the_writing(hull: np.ndarray, bare: np.ndarray, strokes: np.ndarray) -> bool:
-    if cv2.contourArea(hull) < LEAST_AREA * strokes.size:
-        return False
     inside = cv2.fillConvexPoly(np.zeros(strokes.shape, np.uint8), hull, (1,))
     red, green, blue = cv2.split(bare.astype(np.float32) / np.maximum(cv2.mean(bare, inside)[:3], 1).astype(np.float32))
     brightest, dullest = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)

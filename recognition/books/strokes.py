@@ -10,6 +10,7 @@ from recognition.pages.ink import Marks
 
 SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
 THICKEST_DOT, DOTS_IN_A_LINE = 8, 18
+EDGE, PEAK = 0.14, 0.22  # Of the page's usual stroke: how dark ink must be all along, and somewhere.
 PRINTED_RUN = 22  # No hand keeps so many letters in a row small, separate and close.
 
 
@@ -96,11 +97,13 @@ def _dotted(stats: np.ndarray) -> np.ndarray:
 
 def find_strokes(marks: Marks, pen: float) -> Strokes | None:
     """Leaves out specks, what shows through from the other side, and shapes far too large to be writing."""
-    marked = (marks.darkness >= max(marks.faintest, 0.18 * pen)).view(np.uint8)
+    if not pen:
+        return None
+    marked = (marks.darkness >= max(marks.faintest, EDGE * pen)).view(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(marked)
     at = np.flatnonzero(marked.view(bool))
     pieces, darkness = labels.ravel()[at], marks.darkness.ravel()[at]
-    dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, 0.27 * pen), count)
+    dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, PEAK * pen), count)
     length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
     hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
     kept = ((dark >= 4) & ~hairline & ~_dotted(stats))[pieces]

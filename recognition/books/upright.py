@@ -10,12 +10,12 @@ from recognition.books.line import letters_in
 from recognition.books.rows import Row, find_runs
 from recognition.books.strokes import Strokes
 from recognition.pages.ink import Marks
-from recognition.reader.reading import CROSSED_OUT, Reading
+from recognition.reader.reading import Reading
 from recognition.reader.runtime import Reader
 
 SAMPLES, MOST_SAMPLES = 4, 12
 SAMPLE_LENGTH = 6  # Letter heights.
-PLAINLY_UPRIGHT = 17  # Clearer than writing reads when it is any other way up.
+PLAINLY_UPRIGHT = 18  # Clearer than writing reads when it is any other way up.
 CLEAR_LEAD = 12
 AS_TAKEN = 3  # Most photos are upright already.
 
@@ -49,12 +49,10 @@ def quarter_turns(marks: Marks, strokes: Strokes, reader: Reader) -> int:
 
 def clarity(reading: Reading) -> float:
     """The letters that were read beyond doubt, less those that were a guess."""
-    best = [max(probability for _, probability in frame) for frame in reading.frames()]
-    # These look much the same upside down, or are what a stray stroke reads as.
-    telling = [
-        letter for letter in letters_in(reading) if letter.char.isalnum() and letter.char not in "lI1oO0" + CROSSED_OUT
-    ]
-    return sum(best[letter.frame] > 0.95 for letter in telling) + 1.5 * sum(map(math.log, best))
+    doubt = sum(math.log(max(probability for _, probability in frame)) for frame in reading.frames())
+    # Some letters look much the same upside down, or are what a stray stroke reads as.
+    telling = [letter for letter in letters_in(reading) if letter.char.isalnum() and letter.char not in "lI1oO0"]
+    return sum(letter.is_sure for letter in telling) + 1.5 * doubt
 
 
 def _likeliest_runs(strokes: Strokes) -> list[Row]:
