@@ -1,5 +1,8 @@
 """Whether a whole photo is too blurred to mark, so that it can be taken again rather than checked word by word."""
 
+import math
+from itertools import islice
+
 import cv2
 import numpy as np
 
@@ -11,7 +14,7 @@ from recognition.pages.markers import ANY_SHEET, Sighting
 
 SCALE = 4  # Pixels a millimetre, near enough, of a page that is SIDE pixels long.
 SIDE = 1200
-RULES_SAMPLED = 8
+RULES_SAMPLED, LEAST_SHARP = 8, 0.28
 SAMPLES = 60_000
 # In mm. Each measure runs a little differently, and these are about where every answer would be in doubt.
 MOST_CORNER_BLUR, MOST_PICTURE_BLUR = 0.38, 0.34
@@ -22,7 +25,9 @@ LEAST_SLOPE = 2.0  # Grey levels a pixel. Anything gentler is shading, or writin
 def lines_are_blurred(page: FlatPage) -> bool:
     """Whether `cutting` would doubt nearly all of them. Where only part of the page is soft, the rest is marked."""
     rules = page.layout.rules[:: len(page.layout.rules) // RULES_SAMPLED + 1]
-    return bool(rules) and sum(blur_of_rule(page, rule) > MOST_BLUR for rule in rules) > 0.7 * len(rules)
+    enough = math.ceil(LEAST_SHARP * len(rules))
+    sharp = (rule for rule in rules if blur_of_rule(page, rule) <= MOST_BLUR)
+    return len(list(islice(sharp, enough))) < enough
 
 
 def corners_are_blurred(gray: np.ndarray, sighting: Sighting) -> bool:

@@ -4,7 +4,7 @@ import { Frame, Scene } from "./capture-scene.js";
 
 const LOOK_MS = 100;
 const LOOK_SIDE = 320;
-const CUES = { empty: "Put a page in view", moving: "Hold still", ready: "Ready", taken: "Next page, please", blurred: "Waiting for a sharper picture" };
+const CUES = { empty: "Put a page in view", moving: "Hold still", ready: "Ready", taken: "Next page, please", blurred: "Not in focus" };
 
 const [live, cue, shutter, automatic, cameras] = ["live", "cue", "shutter", "automatic", "cameras"].map((id) => document.getElementById(id));
 const video = live.querySelector("video");

@@ -2,6 +2,7 @@
 
 const STEADY_MS = 500;
 const CELL = 8;
+const MOST_TINT = 0.3; // Paper under a warm lamp has less colour than this, and wood or skin has more.
 const CHANGE = 22; // Grey levels. Less is a camera's noise.
 // As shares of the frame's cells.
 const MOVING = 0.01;
@@ -18,6 +19,7 @@ export class Frame {
     this.pixels = Uint8Array.from({ length: width * height }, (_, at) => Math.min(data[4 * at + 1], data[4 * at + 2]));
     this.cells = new Float32Array(across * down);
     this.ranges = new Uint8Array(across * down);
+    this.tints = new Float32Array(across * down);
     for (let cell = 0; cell < this.cells.length; cell++) {
       const corner = CELL * (Math.floor(cell / across) * width + (cell % across));
       let [sum, least, most] = [0, 255, 0];
@@ -29,6 +31,8 @@ export class Frame {
       }
       this.cells[cell] = sum / CELL ** 2;
       this.ranges[cell] = most - least;
+      const colour = data.subarray(4 * corner, 4 * corner + 3);
+      this.tints[cell] = 1 - Math.min(...colour) / Math.max(...colour, 1);
     }
   }
 
@@ -36,10 +40,10 @@ export class Frame {
     return this.pixels.reduce((sum, level, at, levels) => sum + (level - (levels[at - 1] ?? level)) ** 2, 0);
   }
 
-  // Much of the frame is about as pale as its palest part, and some of that has marks on it.
+  // Much of the frame is white, about as pale as its palest part, and some of that has marks on it.
   get showsPage() {
     const pale = Math.max(0.75 * this.cells.slice().sort()[Math.floor(0.9 * this.cells.length)], 70);
-    const paper = this.ranges.filter((_, cell) => this.cells[cell] > pale);
+    const paper = this.ranges.filter((_, cell) => this.cells[cell] > pale && this.tints[cell] < MOST_TINT);
     const written = paper.filter((range) => range > CHANGE);
     return paper.length > LEAST_PAPER * this.cells.length && written.length > LEAST_WRITING * this.cells.length;
   }

@@ -43,6 +43,7 @@ function close() {
 function show(row, answer, fields) {
   announce(answer);
   const button = (text, next) => Object.assign(element("button", text, "small"), { onclick: () => follow(row, next) });
+  row.className = answer.kind;
   row.replaceChildren(
     element("b", answer.headline),
     element("p", answer.detail, "hint"),

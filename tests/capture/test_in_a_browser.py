@@ -13,7 +13,8 @@ from tests.capture.cameras import frame
 from tests.classroom import sign_in_browser
 
 SLOW = {"timeout": 30_000}
-DESK = np.full((1080, 1920, 3), (60, 90, 130), np.uint8)
+GRAIN = cv2.resize(np.random.default_rng(0).uniform(0.7, 1, (120, 8)), (1920, 1080))
+DESK = (GRAIN[..., None] * (125, 175, 215)).astype(np.uint8)  # Pale wood.
 
 
 class FakeCamera:
@@ -66,7 +67,7 @@ def test_a_webcam_takes_each_steady_page_once(webcam, worker, live_server, teach
     expect(result).to_contain_text("Ada: 3 out of 3", **SLOW)
 
     for picture in (sharp, bens):
-        camera.show(DESK)  # An arm across the lens.
+        camera.show(DESK)
         expect(cue).to_have_text("Put a page in view", **SLOW)
         camera.show(picture)
         expect(cue).to_have_text("Next page, please", **SLOW)

@@ -1,5 +1,6 @@
 """Every request here goes to 127.0.0.1. A LAN address is only ever named in a Host header."""
 
+import threading
 from datetime import timedelta
 
 import psutil
@@ -10,8 +11,10 @@ from django.test import Client
 
 from benchmarks.camera import shoot, webcam_frame
 from benchmarks.live import Teacher, penmark, printed, setup_link
+from penmark.children import supervised
 from penmark.lan import lan_address, likeliest
 from tests.classroom import make_teacher
+from tests.whole.conftest import wait_until
 from tests.whole.test_processes import pile
 
 
@@ -46,6 +49,21 @@ def test_serve_on_the_lan_answers_to_its_address_and_to_localhost_and_marks_a_fr
         assert f"<code>{site}</code>" in teacher.get(teacher.post(f"{batch}phone/", {})).text
         [photo] = pile(teacher, 1)[1]
         assert shoot(teacher, batch, webcam_frame(photo, sideways=True))["headline"] == "Child A: 2 out of 3"
+
+
+def test_every_nudge_reaches_the_supervised_child(tmp_path, monkeypatch):
+    heard = tmp_path / "heard"
+    heard.touch()
+    (tmp_path / "listener.py").write_text(
+        "from penmark.children import exit_with_parent\n"
+        "nudged = exit_with_parent()\n"
+        f"while nudged.wait(): nudged.clear(); print(end='.', file=open({str(heard)!r}, 'a'), flush=True)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with supervised("listener", nudge := threading.Event()):
+        for dots in (".", "..", "..."):
+            nudge.set()
+            wait_until(lambda dots=dots: heard.read_text() == dots)
 
 
 def sign_in(username, password, address="10.0.0.1"):
