@@ -88,8 +88,8 @@ def _scores(lines: list[Line], keys: list[list[str]], wraps: np.ndarray, numbers
     by_number = np.where(
         own > 0, np.where(own == numbers[:, None], OWN_NUMBER, OTHER_NUMBER), NO_NUMBER * among_numbers
     )
-    # Of two lists alike, today's is the later.
-    by_look = np.array([_look(line) for line in lines]) + 1e-3 * np.arange(len(lines))
+    # Of two lists alike, today's is the later. A line that fits two questions alike goes to the first.
+    by_look = np.array([_look(line) for line in lines]) + 1e-3 * np.arange(len(lines)) - 1e-5 * numbers[:, None]
     weights = np.array([np.clip(len(each[0]), 3, 20) ** 0.5 * 4.5 for each in keys])[:, None]
     texts = [skeleton(line.text) for line in lines]
     scores = np.full((len(keys), len(lines), min(wraps.max(), len(lines))), -np.inf)
@@ -125,13 +125,14 @@ def _add_strays(
     for question, own in enumerate(chosen):
         if any(lines[at].text for at in own):
             continue
-        spare = set(range(len(lines))).difference(*chosen)
-        alike = [
-            at for at in spare if likeness[question, at] >= (0.5 if lines[at].number == numbers[question] else 0.75)
-        ]
-        if alike:
-            stray = max(alike, key=lambda at: likeness[question, at])
-            chosen[question], unsure[question] = [stray], lines[stray].number != numbers[question]
+        taken = {at for each in chosen for at in each}
+        for at in sorted(set(range(len(lines))) - taken, key=lambda at: -likeness[question, at]):
+            has_number = lines[at].number == numbers[question] and bool(lines[at].text)
+            in_this_list = any(at - back in taken for back in (1, 2, 3)) and lines[at].column == lines[at - 1].column
+            alike = likeness[question, at] >= (0.5 if has_number else 0.75)
+            if alike or (has_number and in_this_list):
+                chosen[question], unsure[question] = [at], not (alike and has_number)
+                break
 
 
 def _skipped(question: int, chosen: list[list[int]], lines: Sequence[Line], pitch: float) -> Answer:

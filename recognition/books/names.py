@@ -13,7 +13,7 @@ from recognition.reader.ctc import Frame, likeliest, probability_of
 from recognition.reader.reading import NOTHING, Reading
 
 TOP_LINES = 4
-SURE, RIVAL = 0.9, 0.3
+SURE, RIVAL = 0.9, 0.55
 TEMPER = 0.6  # The reader is surer than it should be, so its likelihoods are raised to this power.
 A_LETTER = 0.5  # The longer a name, the less likely it is that other writing comes near it by chance.
 NOBODY = 0.25

@@ -57,7 +57,9 @@ def _candidates(bare: np.ndarray, strokes: np.ndarray) -> Iterator[np.ndarray]:
         )
         yield (regions == main).view(np.uint8)
         for least in (0.9, 0.65, 0.45):  # A shadow, or the spine of a book, parts the paper.
-            alike = (whiteness > least * whiteness[main]) & (np.arange(count) > 0)
+            alike = (
+                (whiteness > least * whiteness[main]) & (areas > LEAST_AREA / 4 * regions.size) & (np.arange(count) > 0)
+            )
             yield alike[np.asarray(regions)].view(np.uint8)
     yield cv2.threshold(green, 0, 1, cv2.THRESH_OTSU)[1]
 

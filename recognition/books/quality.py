@@ -37,7 +37,7 @@ def softness(marks: Marks, strokes: Strokes) -> float:
 
 
 def why_no_writing(page: Level) -> PageNotFound:
-    """A page is called blank only if it looks like paper, and has no smears that a sharper photo might show as words."""
+    """A page is called blank only if it looks like paper, and has no smears that may be words out of focus."""
     small = cv2.resize(page.as_lit, None, fx=1 / 4, fy=1 / 4, interpolation=cv2.INTER_AREA)
     paper = cv2.erode(cv2.resize(page.paper, small.shape[1::-1]), np.ones((15, 15), np.uint8), borderValue=(0,)) == 255
     colour = np.median(small[paper], axis=0) if paper.any() else np.zeros(3)

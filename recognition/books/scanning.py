@@ -86,7 +86,7 @@ def scan(photo: Photo, reader: Reader) -> Scan:
         raise PageNotFound(BLURRED)
 
     turns = quarter_turns(marks, strokes, reader)
-    strokes, marks = strokes.turned(turns).without_small_print(), Marks(np.rot90(marks.darkness, turns), marks.faintest)
+    strokes, marks = strokes.turned(turns).handwritten(), Marks(np.rot90(marks.darkness, turns), marks.faintest)
     rows = find_rows(strokes)
     if len(rows) > MOST_ROWS:
         raise PageNotFound(NO_PAGE)

@@ -31,7 +31,16 @@ class Strokes:
             ys, xs, height, width = width - 1 - xs, ys, width, height
         return Strokes(ys, xs, self.darkness, self.pieces, (height, width))
 
-    def without_small_print(self) -> "Strokes":
+    def handwritten(self) -> "Strokes":
+        """Without small print, or what is left of a margin."""
+        margins = (self.heights > 3.5 * self.size) & (np.bincount(self.pieces) < 0.15 * self.size * self.heights)
+        kept = ~(margins | self._small_print())[self.pieces]
+        if kept.all() or kept.mean() < 0.1:
+            return self
+        pieces = np.unique(self.pieces[kept], return_inverse=True)[1]
+        return Strokes(self.ys[kept], self.xs[kept], self.darkness[kept], pieces, self.shape)
+
+    def _small_print(self) -> np.ndarray:
         small = (self.heights < 0.8 * self.size)[self.pieces]
         marked = np.zeros((self.shape[0] // 2 + 1, self.shape[1] // 2 + 1), np.uint8)
         marked[self.ys[small] // 2, self.xs[small] // 2] = 1
@@ -46,11 +55,7 @@ class Strokes:
             & (letters > 1.6 * 2 * stats[:, cv2.CC_STAT_WIDTH] / self.size)
             & (np.arange(count) > 0)
         )
-        kept = ~printed[run_of][self.pieces]
-        if kept.all() or kept.mean() < 0.1:
-            return self
-        pieces = np.unique(self.pieces[kept], return_inverse=True)[1]
-        return Strokes(self.ys[kept], self.xs[kept], self.darkness[kept], pieces, self.shape)
+        return printed[run_of]
 
     @cached_property
     def heights(self) -> np.ndarray:
@@ -82,22 +87,25 @@ class Strokes:
         return 2.0 * (rise > 0.6 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2.4 * self.letter
 
 
-def _dotted(stats: np.ndarray) -> np.ndarray:
-    """Which pieces are the dots or dashes of a line across or down the page."""
+def _dotted(stats: np.ndarray, strength: np.ndarray, inked: np.ndarray) -> np.ndarray:
+    """Which pieces are the dots or dashes of a line across or down the page: many in a row, and all alike."""
     dotted = np.zeros(len(stats), bool)
     # Dashes count only across, since the ones of 10 to 19 make a dashed line down.
     for columns, longest in (((1, 2, 3), 5 * THICKEST_DOT), ((0, 3, 2), THICKEST_DOT)):
         start, along, thickness = stats[:, columns].T
-        thin = (thickness <= THICKEST_DOT) & (along <= longest)
+        thin = inked & (thickness <= THICKEST_DOT) & (along <= longest)
         middles = start + thickness // 2
-        in_line = np.convolve(np.pad(np.bincount(middles, thin), 2), np.ones(5), "valid")
-        dotted |= thin & (in_line[middles] >= DOTS_IN_A_LINE)
+        in_line = thin & (
+            np.convolve(np.pad(np.bincount(middles, thin), 2), np.ones(5), "valid")[middles] >= DOTS_IN_A_LINE
+        )
+        if in_line.any():
+            dotted |= in_line & (strength < 2 * np.median(strength[in_line]))
     return dotted
 
 
 def find_strokes(marks: Marks, pen: float) -> Strokes | None:
     """Leaves out specks, what shows through from the other side, and shapes far too large to be writing."""
-    if not pen:
+    if pen < 2.2 * marks.faintest:
         return None
     marked = (marks.darkness >= max(marks.faintest, EDGE * pen)).view(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(marked)
@@ -106,7 +114,8 @@ def find_strokes(marks: Marks, pen: float) -> Strokes | None:
     dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, PEAK * pen), count)
     length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
     hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
-    kept = ((dark >= 4) & ~hairline & ~_dotted(stats))[pieces]
+    inked = (dark >= 4) & ~hairline
+    kept = (inked & ~_dotted(stats, np.bincount(pieces, darkness, count), inked))[pieces]
     if kept.sum() < 60:
         return None
     ys, xs = np.divmod(at[kept], marked.shape[1])

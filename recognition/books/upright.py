@@ -57,7 +57,7 @@ def clarity(reading: Reading) -> float:
 
 def _likeliest_runs(strokes: Strokes) -> list[Row]:
     """The starts of the runs that are most like whole words."""
-    strokes = strokes.without_small_print()
+    strokes = strokes.handwritten()
     length = SAMPLE_LENGTH * strokes.size
 
     def promise(run: Row) -> float:

@@ -1,0 +1,3 @@
+from tests.reader.conftest import reader
+
+__all__ = ["reader"]
