@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
+from benchmarks import camera
 from benchmarks.book_pages import QUESTIONS, ListPhoto, list_photo
 from benchmarks.common import print_table
 from benchmarks.name_pages import file_piles
@@ -50,6 +51,7 @@ def run() -> dict:
             "names_asked": _percent(names["asked"], names["pages"]),
         },
         f"{TIMED} of the photos, start-up included": _speed(pile, [word.intended for word in words]),
+        f"{camera.FRAMES} synthetic 1080p frames of a printed sheet, through `penmark serve`": camera.measure(),
     }
     for title, figures in sections.items():
         print(title)

@@ -85,13 +85,10 @@ def measure() -> dict[str, float]:
         100 * np.array([letters(text) == letters(word.text) for text, word in zip(texts, words, strict=True)])
         for texts in (read, clean)
     )
-    by_page = exact.reshape(len(pages), -1)
     figures = {
         "frame_ms": np.median(times[1:]),
         "frame_p95_ms": np.percentile(times[1:], 95),
         "frame_exact": exact.mean(),
-        "frame_exact_sideways": by_page[::2].mean(),
-        "frame_exact_upright": by_page[1::2].mean(),
         "frame_clean_exact": clean_exact.mean(),
     }
     return {name: round(float(figure), 1) for name, figure in figures.items()}
