@@ -36,7 +36,7 @@ def visible(model: type[M], teacher: User) -> QuerySet[M]:
     else:
         reach = Q(**{f"{PATH_TO_CLASS[model]}__in": classes})
     if model is Page:
-        reach |= Q(work=None, upload__teacher=teacher)
+        reach |= Q(work=None, upload__teacher=teacher, upload__blank_for=None)
     return model._default_manager.filter(reach)
 
 

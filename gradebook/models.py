@@ -2,6 +2,7 @@
 
 from gradebook.assigning.models import Assignment, Sheet, Work
 from gradebook.capture.models import Phone, Shot
+from gradebook.blanks.models import Blank
 from gradebook.feedback.models import Card, WrongCode
 from gradebook.intake.models import Page, Upload
 from gradebook.marking.models import Answer, Change, Ink
@@ -11,6 +12,7 @@ from gradebook.roster.models import SchoolClass, Student
 __all__ = [
     "Answer",
     "Assignment",
+    "Blank",
     "Card",
     "Change",
     "Ink",

@@ -1,7 +1,18 @@
 from django.conf import settings
 from django.urls import include, path
 
-STEPS = ["accounts", "roster", "assigning", "intake", "capture", "marking", "insights", "practice", "feedback"]
+STEPS = [
+    "accounts",
+    "roster",
+    "assigning",
+    "blanks",
+    "intake",
+    "capture",
+    "marking",
+    "insights",
+    "practice",
+    "feedback",
+]
 
 urlpatterns = [path("", include(f"gradebook.{step}.urls")) for step in STEPS]
 if settings.PENMARK_DEMO:

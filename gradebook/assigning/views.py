@@ -20,6 +20,7 @@ def assignment(request: HttpRequest, pk: int) -> HttpResponse:
         "questions": shown.worksheet.counted_questions(),
         "spot_checks": waiting(shown, letters=False).count(),
         "practice": shown.practices.first(),
+        "own_sheet": shown.worksheet.blanks.filter(saved=True).exists(),
         "printed": Sheet.objects.filter(work__assignment=shown).exists(),
         "still_marking": visible(Page, teacher_of(request)).filter(state=Page.State.WAITING).exists(),
     }

@@ -22,6 +22,8 @@ class Upload(models.Model):
     file = models.FileField(upload_to=stored_name, blank=True)
     digest = models.CharField(max_length=64, blank=True, db_index=True)
     page_count = models.PositiveSmallIntegerField(null=True)  # Unknown until a worker has opened the file.
+    # Set when this is the blank of a teacher's own worksheet, and so is nobody's homework.
+    blank_for = models.ForeignKey("worksheets.Worksheet", models.CASCADE, null=True, related_name="uploads")
     received = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -10,6 +10,7 @@ from typing import IO
 from django.core.files.base import ContentFile
 from django.db import InterfaceError, OperationalError, transaction
 
+from gradebook.blanks.preparing import prepare_blank
 from gradebook.intake import claims, papers
 from gradebook.intake.filing import file_answers, file_lines, finish
 from gradebook.intake.receiving import receive
@@ -83,6 +84,9 @@ def look_at(page: Page, reader: Reader) -> papers.Cut | Scan | None:
                 return None
             queue_other_pages(page, files.count_pages(file))
         photo = files.open_page(file, page.index)
+    if page.upload.blank_for_id:
+        prepare_blank(page, photo, reader)
+        return None
     try:
         return papers.recognise(page, photo, reader)
     except papers.Unplaced as error:
@@ -98,7 +102,9 @@ def unpack(page: Page, file: IO[bytes]) -> None:
     """Each file in the ZIP becomes an upload of its own. After a crash, those already taken show as repeats."""
     archive = page.upload
     for member in files.unpack(file):
-        receive(archive.teacher, archive.batch, member.name, ContentFile(member.data), member.problem)
+        receive(
+            archive.teacher, archive.batch, member.name, ContentFile(member.data), member.problem, archive.blank_for
+        )
     with transaction.atomic():
         if claims.still_ours(page):
             archive.delete()

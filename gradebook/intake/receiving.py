@@ -11,13 +11,16 @@ from gradebook.access import visible
 from gradebook.intake.tasks import wake_workers
 from gradebook.models import Page, Upload
 from recognition.reader.rules import tidy
+from worksheets.models import Worksheet
 
 MAX_FILE_BYTES = 900_000_000
 TOO_LARGE = f"This file is larger than {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files."
 
 
-def receive(teacher: User, batch: UUID, name: str, file: File, problem: str = "") -> Upload:
-    upload = Upload(teacher=teacher, batch=batch, name=tidy(name)[-255:])
+def receive(
+    teacher: User, batch: UUID, name: str, file: File, problem: str = "", blank_for: Worksheet | None = None
+) -> Upload:
+    upload = Upload(teacher=teacher, batch=batch, name=tidy(name)[-255:], blank_for=blank_for)
     problem = TOO_LARGE if file.size > MAX_FILE_BYTES else problem
     if not problem:
         digest = hashlib.sha256()
@@ -27,7 +30,7 @@ def receive(teacher: User, batch: UUID, name: str, file: File, problem: str = ""
         upload.file.save("upload", file, save=False)
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=teacher.pk)  # Two copies sent at once take turns.
-        if not problem and _is_repeat(upload):
+        if not problem and not blank_for and _is_repeat(upload):
             upload.file.delete(save=False)
         upload.save()
         state = Page.State.FAILED if problem else Page.State.WAITING if upload.file else Page.State.REPEAT

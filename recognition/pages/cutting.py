@@ -9,7 +9,7 @@ import numpy as np
 from recognition.pages.flat import SCALE, FlatPage
 from recognition.pages.ink import PRINT_SLACK, Ink, find_ink
 from recognition.pages.layout import Area, Box, Layout
-from recognition.pages.sharing import share_out
+from recognition.pages.sharing import Share, share_out
 from recognition.pages.writing import Writing, clean
 
 SHARP, MOST_BLUR = 0.24, 0.35  # Millimetres of blur.
@@ -41,8 +41,14 @@ class Line(NamedTuple):
 
 
 def cut_answers(page: FlatPage) -> list[Crop]:
-    layout, ink = page.layout, find_ink(page)
-    writings = [clean(ink, share) for share in share_out(ink, layout)]
+    ink = find_ink(page)
+    return cut_shares(page, ink, share_out(ink, page.layout))
+
+
+def cut_shares(page: FlatPage, ink: Ink, shares: list[Share]) -> list[Crop]:
+    """Given the ink of each of the layout's rules."""
+    layout = page.layout
+    writings = [clean(ink, share) for share in shares]
     faint = _faint_under(ink, [writing.pen for writing in writings if writing])
     lines = (_weigh(page, ink, index, writing, faint) for index, writing in enumerate(writings))
     return [_crop(layout, area, list(islice(lines, len(area.rules)))) for area in layout.answers]

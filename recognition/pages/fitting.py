@@ -50,8 +50,8 @@ class Bend:
         self.weights = np.zeros(len(places))  # The shift at any point is these times its covariance with each place.
         self._influence = np.eye(len(places))
 
-    def reach(self, index: int) -> float:
-        return REACH * float(self._covariance[index, index] + NOISE**2) ** 0.5
+    def reaches(self) -> np.ndarray:
+        return REACH * np.sqrt(self._covariance.diagonal() + NOISE**2)
 
     def surest_first(self, indices: range) -> Iterator[int]:
         waiting = list(indices)
@@ -89,13 +89,13 @@ def fit_layout(gray: np.ndarray, layout: Layout, sighting: Sighting) -> Fit:
     found = np.zeros(len(dots), bool)
     for index in down.surest_first(range(first_dot, first_line)):
         expected = places[index] + (across.expected[index], down.expected[index])
-        if (dot := _find_dot(rough, expected, down.reach(index))) is not None:
+        if (dot := _find_dot(rough, expected, down.reaches()[index])) is not None:
             across.observe(index, dot[0] - places[index, 0])
             down.observe(index, dot[1] - places[index, 1])
             found[index - first_dot] = True
     for index in down.surest_first(range(first_line, len(places))):
         expected = places[index] + (across.expected[index], down.expected[index])
-        if (y := _find_line(rough, expected, down.reach(index))) is not None:
+        if (y := _find_line(rough, expected, down.reaches()[index])) is not None:
             down.observe(index, y - places[index, 1])
     seen = (places + np.column_stack([across.expected, down.expected]))[first_dot:first_line]
     return Fit(homography, across, down, found.reshape(-1, 2), _has_other_lines(rough, layout, seen))
@@ -115,7 +115,7 @@ def _covariance(these: np.ndarray, those: np.ndarray) -> np.ndarray:
     return np.sum([size**2 * np.exp(squared / (-2 * span**2)) for size, span in BENDS], axis=0)
 
 
-def _patch(rough: np.ndarray, centre: np.ndarray, half_width: int, half_height: int) -> np.ndarray:
+def patch_at(rough: np.ndarray, centre: np.ndarray, half_width: int, half_height: int) -> np.ndarray:
     size = 2 * half_width + 1, 2 * half_height + 1
     return cv2.getRectSubPix(rough, size, (centre * SCALE).tolist(), patchType=cv2.CV_32F)
 
@@ -132,7 +132,7 @@ def _dotness(gray: np.ndarray) -> np.ndarray:
 def _has_other_lines(rough: np.ndarray, layout: Layout, dots: np.ndarray) -> bool:
     """Whether a column of dots as bold as the layout's own stands where the layout has none."""
     dotness = _dotness(rough)
-    boldness = [_patch(dotness, dot, 1, 1).max() for dot in dots]
+    boldness = [patch_at(dotness, dot, 1, 1).max() for dot in dots]
     bold = (dotness > 0.85 * np.median(boldness or [255])).view(np.uint8)
     for box in (*layout.printed, *(Box(x, y, x, y).grown(3) for x, y in dots)):
         bold[box.pixels(SCALE)] = 0
@@ -143,7 +143,7 @@ def _has_other_lines(rough: np.ndarray, layout: Layout, dots: np.ndarray) -> boo
 
 def _find_dot(rough: np.ndarray, expected: np.ndarray, reach: float) -> np.ndarray | None:
     radius = int(min(reach, 8) * SCALE) + 1
-    patch = _patch(rough, expected, radius + 6, radius + 6)
+    patch = patch_at(rough, expected, radius + 6, radius + 6)
     _, best, _, (x, y) = cv2.minMaxLoc(_dotness(patch)[6:-6, 6:-6])
     if best < FAINTEST_DOT or min(x, y) == 0 or max(x, y) == 2 * radius:
         return None
@@ -156,7 +156,7 @@ def _find_dot(rough: np.ndarray, expected: np.ndarray, reach: float) -> np.ndarr
 def _find_line(rough: np.ndarray, expected: np.ndarray, reach: float) -> float | None:
     """A printed line is thin and dark all the way along, so it shows in the paler pixels of each row."""
     radius = int(min(reach, 5) * SCALE) + 1
-    patch = _patch(rough, expected, int(LINE_PIECE * SCALE), radius + 3)
+    patch = patch_at(rough, expected, int(LINE_PIECE * SCALE), radius + 3)
     rows = np.sort(patch, axis=1)[:, -patch.shape[1] // 8]
     contrast = 1 - rows[3:-3] / (np.minimum(rows[:-6], rows[6:]) + 1)
     y = int(contrast.argmax())

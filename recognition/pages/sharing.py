@@ -1,6 +1,6 @@
 """Shares a page's ink out among its writing lines, keeping each stroke whole however far it strays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import cv2
@@ -29,7 +29,18 @@ class Share:
 
 def share_out(ink: Ink, layout: Layout) -> list[Share]:
     """One for each of the layout's rules."""
-    rooms, bodies = _rooms(layout, ink.darkness.shape)
+    shares = share_rooms(ink, *_rooms(layout, ink.darkness.shape), len(layout.rules))
+    # Writing that crosses into the next column may go on there, and nothing shows where it ends.
+    for (first, rule), (second, other) in permutations(enumerate(layout.rules), 2):
+        if rule.y == other.y and rule.left < other.left:
+            dark = ink.darkness[shares[first].ys, shares[first].xs] >= 2.5 * ink.faintest
+            if (dark & (shares[first].xs > (other.left - NUMBER_ROOM) * SCALE)).sum() > SMALLEST_BODY / 2:
+                shares[first], shares[second] = (replace(shares[line], contested=True) for line in (first, second))
+    return shares
+
+
+def share_rooms(ink: Ink, rooms: np.ndarray, bodies: np.ndarray, lines: int) -> list[Share]:
+    """Given maps of the line, counted from 1, that has each pixel, and of where each line's letters stand."""
     marked = ((cv2.blur(ink.darkness, (2, 2)) >= ink.faintest) & (rooms > 0)).view(np.uint8)
     at = np.flatnonzero(marked.view(bool))
     strokes = _labels(marked, at)
@@ -37,7 +48,7 @@ def share_out(ink: Ink, layout: Layout) -> list[Share]:
     marked.ravel()[at[~beyond_print]] = 0
     at, strokes = at[beyond_print], strokes[beyond_print]
 
-    count = len(layout.rules) + 1
+    count = lines + 1
     room, body = rooms.ravel()[at], bodies.ravel()[at]
     words = _labels(cv2.dilate(marked, np.ones(JOIN, np.uint8)), at)
     word_owner, word_is_split = owners(words, room, body, count)
@@ -47,11 +58,6 @@ def share_out(ink: Ink, layout: Layout) -> list[Share]:
     ys, xs = np.divmod(at, marked.shape[1])
     dark = ink.darkness.ravel()[at] >= 2.5 * ink.faintest
     contested = set(np.unique(owner[stroke_is_split & dark]))
-    # Writing that crosses into the next column may go on there, and nothing shows where it ends.
-    for (first, rule), (second, other) in permutations(enumerate(layout.rules, 1), 2):
-        if rule.y == other.y and rule.left < other.left:
-            overrun = dark & (owner == first) & (xs > (other.left - NUMBER_ROOM) * SCALE)
-            contested |= {first, second} if overrun.sum() > SMALLEST_BODY / 2 else set()
     return [Share(ys[owner == line], xs[owner == line], line in contested) for line in range(1, count)]
 
 
@@ -74,7 +80,7 @@ def owners(pieces: np.ndarray, room: np.ndarray, body: np.ndarray, count: int) -
 
 
 def _rooms(layout: Layout, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Maps of the line, counted from 1, to which each pixel is nearest, and of where each line's letters stand."""
+    """Each pixel goes to the nearest line."""
     rooms, bodies = np.zeros(shape, np.uint8), np.zeros(shape, np.uint8)
     rules = layout.rules
     for line, rule in sorted(enumerate(rules, 1), key=lambda each: (each[1].y, each[1].left)):

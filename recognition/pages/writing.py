@@ -36,21 +36,21 @@ def clean(ink: Marks, share: Share) -> Writing | None:
     window = np.s_[top : share.ys.max() + MARGIN + 1, left : share.xs.max() + MARGIN + 1]
     own = np.zeros(ink.darkness[window].shape, np.uint8)
     own[share.ys - top, share.xs - left] = 1
-    darkness = ink.darkness[window] * _grown(own, 3, 3)
+    darkness = ink.darkness[window] * grown(own, 3, 3)
 
     long_strokes = _letters(own)
     if long_strokes.sum() < LEAST_INK:
         return None
     pen = _pen(darkness[long_strokes > 0])
-    strokes = _reaching(own & (darkness >= STROKE_EDGE * pen), darkness >= STROKE_PEAK * pen)
+    strokes = reaching(own & (darkness >= STROKE_EDGE * pen), darkness >= STROKE_PEAK * pen)
     letters = _letters(strokes)
     if not letters.any():
         strokes = letters = long_strokes
-    strokes = _reaching(strokes, _grown(letters, *(2 * round(reach * SCALE) + 1 for reach in SPECK_REACH)) > 0)
+    strokes = reaching(strokes, grown(letters, *(2 * round(reach * SCALE) + 1 for reach in SPECK_REACH)) > 0)
 
-    kept = darkness * _grown(strokes, 3, 3)
+    kept = darkness * grown(strokes, 3, 3)
     x, y, width, height = cv2.boundingRect(strokes)
-    passed_over = own & (darkness >= max(0.25 * pen, ink.faintest)) & (_grown(strokes, 4 * SCALE, 2 * SCALE) == 0)
+    passed_over = own & (darkness >= max(0.25 * pen, ink.faintest)) & (grown(strokes, 4 * SCALE, 2 * SCALE) == 0)
     fine = cv2.morphologyEx(ink.darkness[window], cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
     return Writing(
         gray=_for_reader(np.pad(kept[y - 1 : y + height + 1, x - 1 : x + width + 1], MARGIN)),
@@ -78,7 +78,7 @@ def _pen(darkness: np.ndarray) -> float:
     return float(dark[int(0.8 * len(dark))])
 
 
-def _grown(mask: np.ndarray, down: int, across: int) -> np.ndarray:
+def grown(mask: np.ndarray, down: int, across: int) -> np.ndarray:
     return cv2.dilate(mask, np.ones((down, across), np.uint8))
 
 
@@ -89,7 +89,7 @@ def _letters(mask: np.ndarray) -> np.ndarray:
     return mask & long[np.asarray(labels, int)]
 
 
-def _reaching(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+def reaching(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """The pieces that have a seed in them."""
     count, labels = cv2.connectedComponents(mask)
     return mask & (np.bincount(labels[seeds], minlength=count) > 0)[np.asarray(labels, int)]

@@ -1,0 +1,1 @@
+"""Setting up the teacher's own worksheet, and knowing its copies."""
