@@ -16,7 +16,7 @@ from benchmarks.photo_conditions import CONDITIONS, Sheet
 from recognition.pages.cutting import Crop, cut_answers
 from recognition.pages.files import open_page
 from recognition.pages.layout import Layout
-from recognition.pages.locate import PageNotFound, flatten, read_token
+from recognition.pages.locate import PageNotFound, Search
 from recognition.reader.reading import Reading
 from recognition.reader.rules import Kind, Rules, comparable
 from recognition.reader.runtime import Reader, load_reader
@@ -48,7 +48,7 @@ def run() -> dict:
     reader, pages = load_reader(threads=1), sample_pages()
     clean = [word for page in pages for word in page]
     crops = [Crop(0, [word.image], (0, 0, 1, 1), doubtful=False) for word in clean]
-    results = {"clean crops": _score(reader, crops, clean)}
+    results = {"clean crops": score(reader, crops, clean)}
     results |= {name: measure(reader, pages, condition) for name, condition in CONDITIONS.items()}
     columns = list(results["phone photo"])
     print(f"{PAGES} pages of {QUESTIONS} iam-dev words each way, in synthetic photos. Times are median CPU ms a page.")
@@ -79,16 +79,17 @@ def measure(reader: Reader, pages: list[list[Word]], condition: Callable[[Sheet]
         crops += cut
         words += page
     times = {f"{stage}_ms": ms for stage, ms in watch.medians().items()}
-    return {"pages_found": found, **_score(reader, crops, words), **times, "total_ms": sum(times.values())}
+    return {"pages_found": found, **score(reader, crops, words), **times, "total_ms": sum(times.values())}
 
 
 def _scan(file: bytes, layout: Layout, watch: Stopwatch) -> tuple[str | None, list[Crop]]:
     with watch.timing("open"):
         photo = open_page(io.BytesIO(file))
     with watch.timing("token"):
-        token = read_token(photo)
+        search = Search(photo)
+        token = search.token()
     with watch.timing("flatten"):
-        page = flatten(photo, layout)
+        page = search.flatten(layout)
     with watch.timing("cut"):
         crops = cut_answers(page)
     with watch.timing("jpeg"):
@@ -96,7 +97,7 @@ def _scan(file: bytes, layout: Layout, watch: Stopwatch) -> tuple[str | None, li
     return token, crops
 
 
-def _score(reader: Reader, crops: Sequence[Crop], words: Sequence[Word]) -> dict[str, float]:
+def score(reader: Reader, crops: Sequence[Crop], words: Sequence[Word]) -> dict[str, float]:
     counts: Counter[str] = Counter()
     rules = Rules()
     for crop, word in zip(crops, words, strict=True):

@@ -9,6 +9,7 @@ from django.db.models import Avg, Count, F, Q, QuerySet, Sum
 
 from gradebook.assigning.models import Assignment, Sheet, Work, random_code
 from gradebook.roster.models import SchoolClass, Student
+from recognition.pages.layout import MARKER_SETS, marker_set
 from worksheets.models import PrintedLayout, Question, Worksheet
 from worksheets.paper.content import Content, Copy, Paper, Stamp
 from worksheets.paper.sheets import plan, render_sheets
@@ -90,5 +91,9 @@ def _laid_out(
 def _new_sheet(work: Work, layout: PrintedLayout) -> Sheet:
     while Sheet.objects.filter(code=(code := random_code(6))).exists():
         pass
-    codes = {"token": random_code(16), "code": code}
+    # A student's pages all get different corner markers, which tell them apart if a QR code is spoilt.
+    taken = {marker_set(token) for token in work.sheets.values_list("token", flat=True)[: MARKER_SETS // 2]}
+    while marker_set(token := random_code(16)) in taken:
+        pass
+    codes = {"token": token, "code": code}
     return Sheet.objects.get_or_create(work=work, layout=layout, defaults=codes)[0]

@@ -7,16 +7,16 @@ from gradebook.blanks.finding import find_copy
 from gradebook.intake.owners import open_works
 from gradebook.models import Page, Sheet, Work
 from recognition.books.scanning import Scan, scan
-from recognition.pages import locate
 from recognition.pages.cutting import Crop, cut_answers
 from recognition.pages.files import Photo
 from recognition.pages.layout import NAME, marker_set
+from recognition.pages.locate import Search
 from recognition.reader.runtime import Reader
 from worksheets.models import PrintedLayout, Worksheet
 
 NO_CODE = "Penmark could not read this sheet's QR code."
 NOT_YOURS = "This sheet was not printed for any of your classes."
-WHICH_PAGE = "This is not a sheet that was printed for that student. Type the short code that is on it."
+WHICH_PAGE = "This is not a sheet that was printed for that student. Check the name and the short code on it."
 
 
 class Unplaced(Exception):
@@ -33,9 +33,10 @@ class Cut:
 
 
 def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
-    page.layout = page.layout or _layout_in(page, photo)
+    search = Search(photo)
+    page.layout = page.layout or _layout_in(page, search)
     if page.layout:
-        flat = locate.flatten(photo, page.layout.layout)
+        flat = search.flatten(page.layout.layout)
         return Cut(page.layout.worksheet_id, cut_answers(flat), flat.jpeg())
     works = [page.work] if page.work else open_works(page.upload.teacher)
     if copy := find_copy(photo, {work.assignment.worksheet_id for work in works}):
@@ -43,9 +44,9 @@ def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
     return scan(photo, reader)
 
 
-def _layout_in(page: Page, photo: Photo) -> PrintedLayout | None:
+def _layout_in(page: Page, search: Search) -> PrintedLayout | None:
     """None unless it is a Penmark sheet. A named sheet also gives the page its student."""
-    if page.work is None and (token := locate.read_token(photo)):
+    if page.work is None and (token := search.token()):
         teacher = page.upload.teacher
         if sheet := visible(Sheet, teacher).select_related("layout", "work").filter(token=token).first():
             page.work = sheet.work
@@ -53,11 +54,11 @@ def _layout_in(page: Page, photo: Photo) -> PrintedLayout | None:
         if unnamed := PrintedLayout.objects.filter(token=token, worksheet__in=visible(Worksheet, teacher)).first():
             return unnamed
         raise Unplaced(NOT_YOURS)
-    if (markers := locate.marker_set_in(photo)) is None:
+    if search.marker_set is None:
         return None
     if page.work is None:
         raise Unplaced(NO_CODE)
-    return _printed_for(page.work, markers)
+    return _printed_for(page.work, search.marker_set)
 
 
 def _printed_for(work: Work, markers: int) -> PrintedLayout:

@@ -72,13 +72,13 @@ def assign_page(request: HttpRequest, pk: int) -> HttpResponse:
     page = find(request, Page, pk)
     whose = request.POST.get("whose", "")
     if chosen := re.search(r"#(\d{1,15})$", whose):
-        work, layout = find(request, Work, int(chosen[1])), None
+        work = find(request, Work, int(chosen[1]))
     elif sheet := visible(Sheet, teacher_of(request)).filter(code=typed_code(whose)).first():
-        work, layout = sheet.work, sheet.layout
+        work = sheet.work
     else:
         messages.error(request, f"None of your sheets has the code “{whose}”. Check it, or pick a name from the list.")
         return redirect("tray")
-    tray.assign(page, work, layout)
+    tray.assign(page, work)
     messages.success(request, f"{page} will be marked for {work.student}.")
     return redirect("tray")
 

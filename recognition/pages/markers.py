@@ -110,6 +110,8 @@ def _detect(gray: np.ndarray, side: int, windows: tuple[int, int, int]) -> list[
     small = cv2.resize(gray, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
     settings = cv2.aruco.DetectorParameters()
     settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax, settings.adaptiveThreshWinSizeStep = windows
+    # Markers are black. OpenCV's usual 7 takes every square of squared paper for one, and spends long ruling them out.
+    settings.adaptiveThreshConstant = max(7, 0.19 * cv2.mean(small)[0])
     settings.maxMarkerPerimeterRate = 0.4
     settings.polygonalApproxAccuracyRate = 0.05
     settings.perspectiveRemovePixelPerCell = 6

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from gradebook.marking import recording
@@ -42,7 +45,21 @@ def marks(assignment):
     return {work.student.name: [(a.outcome, a.letters) for a in answers_of(work)] for work in assignment.works.all()}
 
 
-def test_a_class_is_reviewed_by_keyboard_alone(doubted, page):
+def tab_to(page, name):
+    for _ in range(40):
+        press(page, "Tab")
+        if page.evaluate("document.activeElement.textContent") == name:
+            with page.expect_navigation():
+                return press(page, "Enter")
+    raise AssertionError(f"Tab never reached {name}.")
+
+
+def test_a_class_is_reviewed_by_keyboard_alone_and_the_heatmap_changes(doubted, page, live_server):
+    before = page.context.new_page()
+    before.goto(live_server.url + reverse("question-heatmap", args=[doubted.pk]))
+    expect(before.get_by_role("row", name="Ada").locator("td:not(.note)")).to_have_text([re.compile(r"\?")] * 3)
+    before.close()
+
     shows(page, "knee", ["Ada", "Ben", "Cy"])
     press(page, "ArrowRight", "ArrowRight", "p")
     expect(page.get_by_role("dialog")).to_contain_text("Ben")
@@ -67,6 +84,11 @@ def test_a_class_is_reviewed_by_keyboard_alone(doubted, page):
         "Dee": [("right", "knee"), ("accepted", None), ("right", "friend")],
     }
     expect(page.get_by_role("link", name="See the scores")).to_be_focused()
+    with page.expect_navigation():
+        press(page, "Enter")
+    tab_to(page, "Heatmaps")
+    signs = [re.compile(sign) for sign in "✗✓✗"]
+    expect(page.get_by_role("row", name="Ada").locator("td:not(.note)")).to_have_text(signs)
 
 
 def test_a_decision_that_could_not_be_saved_comes_back(doubted, page):

@@ -10,7 +10,7 @@ from benchmarks.class_photos import printed_pages
 from benchmarks.photo_conditions import Sheet
 from recognition.pages.cutting import cut_answers
 from recognition.pages.files import open_page
-from recognition.pages.locate import flatten
+from recognition.pages.locate import Search
 from recognition.reader.reading import Reading
 from recognition.reader.rules import Kind, Rules
 from recognition.reader.runtime import load_reader
@@ -54,7 +54,7 @@ def photo_of(homework, page, shot=None):
 
 
 def crops_of(homework, page, shot=None):
-    return cut_answers(flatten(photo_of(homework, page, shot), homework.layout))
+    return cut_answers(Search(photo_of(homework, page, shot)).flatten(homework.layout))
 
 
 def texts(crops):

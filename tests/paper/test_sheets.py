@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from benchmarks.class_photos import printed_pages
 from recognition.pages.cutting import cut_answers
 from recognition.pages.layout import MARKER_SETS, Box, Layout, marker_set
-from recognition.pages.locate import flatten, read_token
+from recognition.pages.locate import Search
 from recognition.pages.markers import find_markers
 from recognition.reader.rules import Kind
 from tests.pages.homework import TOKEN, WORDS, spelling_test
@@ -44,7 +44,9 @@ def test_each_page_names_its_student_and_carries_its_own_stamp():
         for student, name in enumerate(["Zoë O’Brien", "王小明"])
     ]
     pdf = render_sheets(content, Paper.LETTER, copies)
-    assert [read_token(page) for page in printed_pages(pdf, 100)] == [s.token for copy in copies for s in copy.stamps]
+    assert [Search(page).token() for page in printed_pages(pdf, 100)] == [
+        s.token for copy in copies for s in copy.stamps
+    ]
     first, *_, last = page_texts(pdf)
     assert all(part in first for part in ("Dictée <b>4</b> & co", "Zoë O’Brien", "CE2", "AB0-CD1", "Page 1 sur 2"))
     assert all(part in last for part in ("王小明", "Nom", "AB1-CD2", "Page 2 sur 2"))
@@ -95,8 +97,8 @@ def test_any_worksheet_prints_within_its_margins_and_scans_as_blank(questions, t
         assert not any(a.box.grown(-0.1).overlaps(b.box) for a, b in combinations(layout.answers, 2))
 
     page = next(printed_pages(printed(content, paper, name), 127))
-    assert read_token(page) == TOKEN
-    assert not any(crop.lines or crop.doubtful for crop in cut_answers(flatten(page, layouts[0])))
+    assert Search(page).token() == TOKEN
+    assert not any(crop.lines or crop.doubtful for crop in cut_answers(Search(page).flatten(layouts[0])))
     page[Box(0, 0, *paper.size).grown(-10).pixels(5)] = 255
     assert page.min() == 255
 
