@@ -18,6 +18,7 @@ from recognition.reader.reading import Reading
 def main(files: list[str]) -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import rapidocr
+    from rapidocr.utils.output import RapidOCROutput
 
     # Naming each model's file leaves the package nothing to download.
     models = Path(rapidocr.__file__).with_name("models")
@@ -32,10 +33,11 @@ def main(files: list[str]) -> None:
     )
     for file in files:
         found = engine(file)
-        texts = found.txts or ()
-        side = max(found.img.shape) if texts else 1
-        boxes = [Box(*quad.min(axis=0) / side, *quad.max(axis=0) / side) for quad in (found.boxes if texts else ())]
-        print(json.dumps([texts[index] for index in row_by_row([Line(box, Reading()) for box in boxes])]))
+        texts = []
+        if isinstance(found, RapidOCROutput) and found.txts and found.boxes is not None:
+            boxes = [Box(*quad.min(axis=0), *quad.max(axis=0)) for quad in found.boxes / found.boxes.max()]
+            texts = [found.txts[index] for index in row_by_row([Line(box, Reading()) for box in boxes])]
+        print(json.dumps(texts))
 
 
 if __name__ == "__main__":

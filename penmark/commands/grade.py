@@ -86,7 +86,7 @@ def _key(file: IO[bytes], rules: Rules) -> Key:
     try:
         entries = entries_in(text_of(ContentFile(file.read(MAX_FILE_BYTES + 1), file.name)), from_file=True)
     except ValidationError as error:
-        raise click.BadParameter(error.message, param_hint="--key") from error
+        raise click.BadParameter(error.messages[0], param_hint="--key") from error
     questions = [Question(entry.keys, replace(rules, kind=entry.kind)) for entry in entries]
     for entry, (keys, own) in zip(entries, questions, strict=True):
         if not keys or not all(comparable(key, own) for key in keys):

@@ -9,7 +9,7 @@ from recognition.books.line import Line
 MOST_SKIPPED = 12  # In a row, between two answers.
 SKIP, SKIP_WITH_ROOM = -2.2, -0.8
 EMPTY_ROW = -0.9
-NEW_COLUMN, MOST_FOR_A_COLUMN = -1.0, -7.0
+NEW_COLUMN, MOST_FOR_A_COLUMN = -1.0, -9.0
 
 
 @dataclass(frozen=True)

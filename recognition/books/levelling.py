@@ -31,11 +31,13 @@ def level_page(photo: Photo) -> Level:
     factor = max(round(max(photo.shape) / ROUGH), 1)
     darkness = _thin_marks(photo, factor)
     outline = find_outline(photo, darkness)
+    inside = cv2.fillConvexPoly(np.zeros_like(darkness), (outline.hull / factor).astype(np.int32), (255,))
+    marks = darkness & cv2.erode(inside, np.ones((RIM, RIM), np.uint8))
     view, size = _square_on(outline)
-    turn = _skew(_seen(darkness, factor, outline, view, size, ROUGH / 2))
+    turn = _skew(_seen(cv2.blur(marks, (2, 2)), factor, view, size, ROUGH / 2))
     view, size = _turned(view, size, turn, outline)
 
-    rough = _seen(darkness, factor, outline, view, size, ROUGH)
+    rough = _seen(marks, factor, view, size, ROUGH)
     down, across = _bend(rough), _bend(np.ascontiguousarray(rough.T)).T
 
     def in_photo(points: np.ndarray) -> np.ndarray:
@@ -43,13 +45,14 @@ def level_page(photo: Photo) -> Level:
         return project(view, points + np.column_stack(shifts))
 
     as_lit, outside = resampled(photo, size, in_photo)
-    picture, covered = evened(as_lit)
-    height, width = covered.shape
+    height, width = outside.shape
     cells = (np.stack(np.meshgrid(np.arange(width), np.arange(height)), axis=-1).reshape(-1, 2) + 0.5) * COARSE
-    inside = cv2.fillConvexPoly(np.zeros(darkness.shape, np.uint8), (outline.hull / factor).astype(np.int32), (255,))
     xs, ys = (in_photo(cells) / factor).astype(int).clip(0, np.array(inside.shape[::-1]) - 1).T
-    paper = inside[ys, xs].reshape(height, width) * ~(outside | _reaching_in(covered))
-    paper = cv2.erode(paper, np.ones((3, 3), np.uint8))
+    paper = inside[ys, xs].reshape(height, width) * ~outside
+    # Where no outline was found, the desk is inside it too. The paper is the brighter.
+    green = cv2.resize(as_lit, (width, height))[..., 1] & paper
+    picture, covered = evened(as_lit, green >= np.percentile(green, 100 - 40 * (paper > 0).mean()))
+    paper = cv2.erode(paper * ~_reaching_in(covered), np.ones((3, 3), np.uint8))
     return Level(picture, as_lit, cv2.resize(paper, size, interpolation=cv2.INTER_NEAREST))
 
 
@@ -75,16 +78,11 @@ def _square_on(outline: Outline) -> tuple[np.ndarray, tuple[int, int]]:
     return cv2.getPerspectiveTransform(flat, outline.corners.astype(np.float32)), (int(width), int(height))
 
 
-def _seen(
-    darkness: np.ndarray, factor: int, outline: Outline, view: np.ndarray, size: tuple[int, int], side: float
-) -> np.ndarray:
-    """The marks on the paper, as they would lie in a flat picture `side` pixels long."""
-    inside = cv2.fillConvexPoly(np.zeros_like(darkness), (outline.hull / factor).astype(np.int32), (255,))
-    marks = darkness & cv2.erode(inside, np.ones((RIM, RIM), np.uint8))
+def _seen(marks: np.ndarray, factor: int, view: np.ndarray, size: tuple[int, int], side: float) -> np.ndarray:
+    """The marks of a photo shrunk by `factor`, as they would lie in a flat picture `side` pixels long."""
     zoom = max(size) / side
     matrix = np.diag([1 / factor, 1 / factor, 1]) @ view @ np.diag([zoom, zoom, 1])
     shape = round(size[0] / zoom), round(size[1] / zoom)
-    marks = cv2.blur(marks, (2, 2)) if side < ROUGH else marks
     return cv2.warpPerspective(marks, matrix, shape, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
@@ -92,7 +90,7 @@ def _skew(darkness: np.ndarray) -> float:
     """The angle, within 45° either way, along and across which the marks line up best."""
     weights = np.minimum(cv2.subtract(darkness, np.full_like(darkness, np.median(darkness[::4, ::4]) + 6)), 60)
     ys, xs = np.nonzero(weights)
-    if not len(ys):
+    if (weights > 6).sum() < 50:
         return 0.0
     some = np.random.default_rng(0).integers(len(ys), size=6000)
     ys, xs, reach = ys[some], xs[some], sum(darkness.shape)

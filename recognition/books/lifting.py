@@ -1,5 +1,7 @@
 """Lifts the child's writing off a level page: no ruled lines, and none of the teacher's red."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -11,11 +13,16 @@ STRIP, STRETCH = 16, 11  # A rule is measured once in so many pixels, so many ti
 UNEVEN = 1.25
 SHORTEST_RULE = 17  # Pixels of a rule that must show at a stretch.
 DARK_RULE = 0.6  # Of the darkest ink. Taking out a darker one may break the strokes that cross it.
-REDDISH = 0.22  # How much less a red stroke darkens the red channel, as a share of its darkness.
-ALL_RED = 0.8
+REDDISH = 0.25  # How much less a red stroke darkens the red channel, as a share of its darkness.
+MUCH_RED, ALL_RED = 0.35, 0.8  # Of the writing.
 
 
-def lift_writing(page: Level) -> Marks:
+class Lifted(NamedTuple):
+    marks: Marks
+    with_red: Marks | None  # Where so much is red that the answers themselves may be.
+
+
+def lift_writing(page: Level) -> Lifted:
     white = np.median(page.as_lit[::24, ::24, 1][page.paper[::24, ::24] > 0]) if page.paper[::24, ::24].any() else 255
     darkness = darkness_of(page.as_lit, darkest_paper=max(int(0.3 * white), 1))
     across, down = _rules(darkness), cv2.transpose(_rules(cv2.transpose(darkness)))
@@ -70,35 +77,35 @@ def _without(darkness: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.n
     return lifted
 
 
-def _is_all_red(marks: Marks, red: np.ndarray) -> bool:
-    """Whether red is the child's own pen. Pale pencil counts in full against that, but dots and specks don't."""
+def _share_in_red(marks: Marks, red: np.ndarray) -> float:
+    """Pale pencil counts in full, but dots and specks don't."""
     strong = (marks.darkness > max(2.5 * marks.faintest, 0.25 * pen_of(marks))).view(np.uint8)
     if strong.ravel()[red].sum() < 0.1 * cv2.countNonZero(strong):
-        return False
+        return 0.0
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(strong)
     letters = stats[:, 2:4].min(axis=1) > THICKEST_DOT
     letters[0] = False
-    return bool(letters[pieces.ravel()[red]].sum() > ALL_RED * stats[letters, cv2.CC_STAT_AREA].sum())
+    return float(letters[pieces.ravel()[red]].sum() / max(stats[letters, cv2.CC_STAT_AREA].sum(), 1))
 
 
-def _without_red(marks: Marks, picture: np.ndarray) -> Marks:
+def _without_red(marks: Marks, picture: np.ndarray) -> Lifted:
     """Red ink lets red light through, so that channel shows what the child wrote under a correction."""
     darkness = marks.darkness
     at = np.flatnonzero(darkness > marks.faintest)
     if not len(at):
-        return marks
+        return Lifted(marks, None)
     paper = np.maximum(np.median(picture[::24, ::24].reshape(-1, 3), axis=0), 1)
     red, green, blue = (1 - picture.reshape(-1, 3)[at] / paper.astype(np.float32)).T
     tint, depth = np.zeros((2, *darkness.shape), np.uint8)
     tint.ravel()[at], depth.ravel()[at] = (
-        255 * each.clip(0, 1) for each in (np.minimum(green, blue + 0.1) - red, green)
+        255 * each.clip(0, 1) for each in (np.minimum(green, 1.25 * blue) - red, green)
     )
     # A JPEG smears colour, so it is judged over a few pixels.
     tints, depths = (cv2.blur(each, (5, 5)).ravel()[at] for each in (tint, depth))
     is_red = tints > REDDISH * depths + 1
     strength = darkness.ravel()[at]
-    if not is_red.any() or _is_all_red(marks, at[is_red]):
-        return marks
+    if not is_red.any() or (redness := _share_in_red(marks, at[is_red])) > ALL_RED:
+        return Lifted(marks, None)
     tint[:] = 0
     tint.ravel()[at[is_red]] = 1
     near = cv2.dilate(tint, np.ones((5, 5), np.uint8)).ravel()[at] > 0
@@ -107,4 +114,4 @@ def _without_red(marks: Marks, picture: np.ndarray) -> Marks:
     under = (red - (max(share, 0) + 0.15) * green) / max(0.85 - share, 0.2) * (red > 0.2)
     kept = darkness.copy()
     kept.ravel()[at[near]] = np.minimum(strength, 255 * np.minimum(under, red).clip(0, 1))[near]
-    return Marks(kept, marks.faintest)
+    return Lifted(Marks(kept, marks.faintest), marks if redness > MUCH_RED else None)

@@ -49,5 +49,9 @@ def why_no_writing(page: Level) -> PageNotFound:
 
 def is_legible(lines: Sequence[Line]) -> bool:
     """Whatever is photographed has marks that read as something, but few of them read surely."""
-    letters = [letter for line in lines for letter in line.letters]
-    return sum(letter.is_sure and letter.char.isalnum() for letter in letters) > LEAST_LEGIBLE * len(letters)
+    sure = np.array([sum(letter.is_sure and letter.char.isalnum() for letter in line.letters) for line in lines])
+    letters = np.array([len(line.letters) for line in lines])
+    clear_words = (sure >= np.maximum(5, 0.8 * letters)).sum()
+    return bool(
+        clear_words + sum(bool(line.number) for line in lines) / 2 >= 3 or sure.sum() > LEAST_LEGIBLE * letters.sum()
+    )

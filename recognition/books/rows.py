@@ -19,6 +19,7 @@ GUTTER = 1.2
 class Row:
     ys: np.ndarray
     xs: np.ndarray
+    darkness: np.ndarray
     torn: np.ndarray  # Whether each pixel is of a piece that had to be cut between two rows.
 
     @cached_property
@@ -26,7 +27,7 @@ class Row:
         return Box(int(self.xs.min()), int(self.ys.min()), int(self.xs.max()) + 1, int(self.ys.max()) + 1)
 
     def where(self, kept: np.ndarray) -> "Row":
-        return Row(self.ys[kept], self.xs[kept], self.torn[kept])
+        return Row(self.ys[kept], self.xs[kept], self.darkness[kept], self.torn[kept])
 
 
 def find_rows(strokes: Strokes) -> list[Row]:
@@ -61,7 +62,11 @@ def find_runs(strokes: Strokes) -> list[Row]:
     owner, torn = _shared(strokes, spines * real[np.asarray(spines)], cells, count)
     order = np.argsort(owner, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(owner[order])) + 1)
-    return [Row(strokes.ys[group], strokes.xs[group], torn[group]) for group in groups if owner[group[0]]]
+    return [
+        Row(strokes.ys[group], strokes.xs[group], strokes.darkness[group], torn[group])
+        for group in groups
+        if owner[group[0]]
+    ]
 
 
 def _shared(strokes: Strokes, spines: np.ndarray, cells: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -95,7 +100,7 @@ def _chained(runs: list[Row], size: float) -> list[Row]:
 
 
 def _together(runs: list[Row]) -> Row:
-    return Row(*map(np.concatenate, zip(*((run.ys, run.xs, run.torn) for run in runs), strict=True)))
+    return Row(*map(np.concatenate, zip(*((run.ys, run.xs, run.darkness, run.torn) for run in runs), strict=True)))
 
 
 def _absorbed(runs: list[Row], size: float) -> list[Row]:
@@ -127,7 +132,8 @@ def _parted(rows: list[Row], size: float) -> list[Row]:
     """Cuts rows at the gutters between columns: gaps after which the rows around start afresh too."""
     if not rows:
         return []
-    spans = [inked_spans(row.xs, GUTTER * size) for row in rows]
+    # What shows through from the other side must not bridge a gutter.
+    spans = [inked_spans(row.xs[row.darkness >= 0.3 * row.darkness.max()], GUTTER * size) for row in rows]
     left, right = np.concatenate(spans).T
     heights = np.concatenate([[row.ys.mean()] * len(each) for row, each in zip(rows, spans, strict=True)])
     parts = []
@@ -138,7 +144,7 @@ def _parted(rows: list[Row], size: float) -> list[Row]:
         for start in own[1:, 0]:
             in_step = (near & (np.abs(left - start) < 1.3 * size)).sum()
             across = (near & (left < start - 1.3 * size) & (right > start)).sum()
-            cuts += [start] if in_step >= 2 + 2 * across else []
+            cuts += [start - size / 2] if in_step >= 2 + 2 * across else []
         part = np.searchsorted(cuts, row.xs, side="right")
         parts += [row.where(part == index) for index in range(len(cuts) + 1)]
     return parts

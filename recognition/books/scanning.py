@@ -1,12 +1,12 @@
 """From a photo of any paper to its lines of writing, read with no knowledge of any key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from recognition.books.crops import Crop, crop_of
-from recognition.books.levelling import level_page
+from recognition.books.levelling import Level, level_page
 from recognition.books.lifting import lift_writing, pen_of
 from recognition.books.line import Line, around
 from recognition.books.numbering import Item, items_in, without_label
@@ -78,8 +78,21 @@ def scan(photo: Photo, reader: Reader) -> Scan:
     if min(photo.shape[:2]) < LEAST_SIDE:
         raise PageNotFound(TOO_SMALL)
     level = level_page(photo)
-    marks = lift_writing(level)
-    strokes = find_strokes(marks, pen_of(marks))
+    marks, with_red = lift_writing(level)
+    try:
+        found = _read(level, marks, reader)
+        if not with_red or 2 * sum(bool(line.reading.sizes) for line in found.lines) >= len(found.lines):
+            return found
+    except PageNotFound:
+        if not with_red:
+            raise
+    # Little but bare numbers and red: either the child's pen ran out, or the teacher filled in the gaps.
+    found = _read(level, with_red, reader)
+    return replace(found, lines=[replace(line, doubtful=True) for line in found.lines])
+
+
+def _read(level: Level, marks: Marks, reader: Reader) -> Scan:
+    strokes = find_strokes(marks, pen_of(marks), level.paper)
     if strokes is None:
         raise why_no_writing(level)
     if (soft := softness(marks, strokes)) > TOO_SOFT:
@@ -93,10 +106,10 @@ def scan(photo: Photo, reader: Reader) -> Scan:
     crops = [crop for row in rows if (crop := crop_of(row, marks, strokes.size))]
     items = items_in(crops, marks, strokes.size, reader)
     answers = [item.answer for item in items if item.answer]
-    if not answers:
+    if not items:
         raise why_no_writing(level)
 
-    pen = float(np.percentile([answer.writing.pen for answer in answers], 60))
+    pen = float(np.percentile([answer.writing.pen for answer in answers] or [0], 60))
     page = _Page(np.rot90(level.paper, turns), strokes.size, pen, soft > SOFT)
     read = iter(reader.read_placed([answer.for_reader for answer in answers]))
     lines = [_line(item, *(next(read) if item.answer else (Reading(), [])), page) for item in items]

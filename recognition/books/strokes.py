@@ -11,6 +11,7 @@ from recognition.pages.ink import Marks
 SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
 THICKEST_DOT, DOTS_IN_A_LINE = 8, 18
 EDGE, PEAK = 0.14, 0.22  # Of the page's usual stroke: how dark ink must be all along, and somewhere.
+LEAST_COILS = 10
 PRINTED_RUN = 22  # No hand keeps so many letters in a row small, separate and close.
 
 
@@ -33,7 +34,9 @@ class Strokes:
 
     def handwritten(self) -> "Strokes":
         """Without small print, or what is left of a margin."""
-        margins = (self.heights > 3.5 * self.size) & (np.bincount(self.pieces) < 0.15 * self.size * self.heights)
+        areas = np.bincount(self.pieces)
+        pale = np.bincount(self.pieces, self.darkness) < 0.5 * areas * self.darkness.mean()
+        margins = (self.heights > np.where(pale, 1.3, 3.5) * self.size) & (areas < 0.12 * self.size * self.heights)
         kept = ~(margins | self._small_print())[self.pieces]
         if kept.all() or kept.mean() < 0.1:
             return self
@@ -103,8 +106,19 @@ def _dotted(stats: np.ndarray, strength: np.ndarray, inked: np.ndarray) -> np.nd
     return dotted
 
 
-def find_strokes(marks: Marks, pen: float) -> Strokes | None:
-    """Leaves out specks, what shows through from the other side, and shapes far too large to be writing."""
+def _binding(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """The coils of a spiral: many pieces at the paper's very edge, all of a size."""
+    inner = cv2.erode(np.ascontiguousarray(paper[::8, ::8]), np.ones((3, 3), np.uint8), borderValue=(0,))
+    area = stats[:, cv2.CC_STAT_AREA]
+    at_edge = (np.bincount(pieces, inner[ys // 8, xs // 8] == 0, len(stats)) > 0) & (area > SMALLEST**2)
+    if at_edge.sum() < LEAST_COILS:
+        return np.zeros(len(stats), bool)
+    alike = np.abs(np.log(area[at_edge] / np.median(area[at_edge]))) < 0.3
+    return at_edge & (alike.sum() >= max(LEAST_COILS, 0.6 * len(alike)))
+
+
+def find_strokes(marks: Marks, pen: float, paper: np.ndarray) -> Strokes | None:
+    """Leaves out specks, what shows through from the other side, creases, punched holes and a spiral binding."""
     if pen < 2.2 * marks.faintest:
         return None
     marked = (marks.darkness >= max(marks.faintest, EDGE * pen)).view(np.uint8)
@@ -114,9 +128,10 @@ def find_strokes(marks: Marks, pen: float) -> Strokes | None:
     dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, PEAK * pen), count)
     length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
     hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
-    inked = (dark >= 4) & ~hairline
+    hole = (breadth > 2 * SMALLEST) & (breadth > 0.8 * length) & (stats[:, 4] > 0.68 * length * breadth)
+    ys, xs = np.divmod(at, marked.shape[1])
+    inked = (dark >= 4) & ~hairline & ~hole & ~_binding(stats, pieces, ys, xs, paper)
     kept = (inked & ~_dotted(stats, np.bincount(pieces, darkness, count), inked))[pieces]
     if kept.sum() < 60:
         return None
-    ys, xs = np.divmod(at[kept], marked.shape[1])
-    return Strokes(ys, xs, darkness[kept], np.unique(pieces[kept], return_inverse=True)[1], marked.shape)
+    return Strokes(ys[kept], xs[kept], darkness[kept], np.unique(pieces[kept], return_inverse=True)[1], marked.shape)

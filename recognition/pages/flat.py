@@ -57,10 +57,15 @@ def resampled(
     return picture, ((cells < 0) | (cells >= photo.shape[1::-1])).any(axis=-1)
 
 
-def evened(picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The picture in even light, and its coarse cells that show something other than paper."""
+def evened(picture: np.ndarray, sample: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The picture in even light, and its coarse cells that show something other than paper.
+
+    `sample` picks cells that are surely paper, where most of the picture may not be.
+    """
     paper = _paper(picture)
-    colour = np.maximum(np.median(paper[::4, ::4].reshape(-1, 3), axis=0), 1).astype(np.float32)
+    colour = np.maximum(
+        np.median(paper[::4, ::4].reshape(-1, 3) if sample is None else paper[sample], axis=0), 1
+    ).astype(np.float32)
     red, green, blue = cv2.split(paper / colour)
     brightest, dullest = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
     covered = (dullest < 0.72 * brightest) | (brightest < 0.25)

@@ -47,7 +47,7 @@ class Stationery:
             for x in np.arange(MARGIN % self.pitch, self.width, self.pitch / (2 if parts == 2 else 1)) * PER_MM:
                 down[:, round(x) : round(x) + 2] = 1
         shades = np.linspace(self.tint, self.rules, 256).astype(np.uint8)
-        page = shades[cv2.convertScaleAbs(np.maximum(across, down), alpha=255)]
+        page = shades[(255 * np.maximum(across, down)).astype(np.uint8)]
         if self.ruling in (Ruling.LINED, Ruling.SEYES):
             page[:, round(MARGIN * PER_MM) : round(MARGIN * PER_MM) + 3] = (225, 120, 130)
         return page

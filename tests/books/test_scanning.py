@@ -21,7 +21,7 @@ def ink(text):
     return HAND.write(text, np.random.default_rng(1))
 
 
-@pytest.mark.parametrize(("ruling", "turns"), zip(Ruling, range(4), strict=True))
+@pytest.mark.parametrize(("ruling", "turns"), [(ruling, turns) for turns, ruling in enumerate(Ruling)])
 def test_any_paper_is_read_any_way_up(reader, ruling, turns):
     photo = photo_of(page_of(["Name: Sam", *NUMBERED], Stationery(ruling)), turn=20, curl=4)
     found = scan(np.ascontiguousarray(np.rot90(photo, turns)), reader)
@@ -73,6 +73,17 @@ def test_the_teachers_red_is_never_the_childs_answer(reader, book):
 
 def test_a_child_who_writes_in_red_is_still_read(reader):
     assert read(photo_of(page_of(NUMBERED, pen=RED)), reader) == WORDS
+
+
+def test_red_after_every_bare_number_is_read_but_goes_to_the_teacher(reader, book):
+    book.write(ink("Name: Sam Jones"), 0, MARGIN + 3)
+    for row, word in enumerate(WORDS, 1):
+        book.write(ink(word), row, book.write(ink(f"{row}."), row, MARGIN + 3).right + 3, pen=RED)
+    assert read(photo_of(book.page), reader) == ["?" + word for word in WORDS]
+
+
+def test_purple_is_not_red(reader):
+    assert read(photo_of(page_of(NUMBERED, pen=(150, 110, 180))), reader) == WORDS
 
 
 def test_a_crossing_out_is_not_taken_for_a_ruled_line(reader, book):
