@@ -5,16 +5,22 @@ from django.db import transaction
 from gradebook.intake.tasks import wake_workers
 from gradebook.marking.marks import locked, tally
 from gradebook.models import Page, Work
+from worksheets.models import PrintedLayout
 
 
 def assign(page: Page, work: Work) -> None:
-    """A page whose own paper is known keeps that layout: it may be an older printing than the student's."""
+    _queue(page, work=work, layout=_layout_for(page, work), replaces=False, odds=[])
+
+
+def _layout_for(page: Page, work: Work) -> PrintedLayout | None:
+    """None leaves the worker to tell from the photo."""
+    if page.layout is None or page.layout.worksheet_id != work.assignment.worksheet_id:
+        return None
     theirs = work.assignment.worksheet.questions.filter(variant=work.variant).values_list("pk", flat=True)
-    own_paper = page.layout and page.layout.question_ids <= set(theirs) and page.work_id is None
-    if page.layout and not (own_paper or layout) and page.layout.worksheet_id == work.assignment.worksheet_id:
-        # It is a classmate's sheet with other questions, so it is read as this student's page of the same number.
-        layout = PrintedLayout.objects.filter(sheets__work=work, number=page.layout.number).last()
-    _queue(page, work=work, layout=page.layout if own_paper else None, replaces=False, odds=[])
+    if page.layout.question_ids <= set(theirs):
+        return page.layout  # The paper may be an older printing than this student's own.
+    # It is a classmate's sheet with other questions, so it is read as this student's page of the same number.
+    return PrintedLayout.objects.filter(sheets__work=work, number=page.layout.number).last()
 
 
 def use_instead(page: Page) -> None:
