@@ -4,19 +4,14 @@ import json
 import random
 import sqlite3
 import tempfile
-import threading
-import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-
-import psutil
 
 from benchmarks.class_photos import photograph_class
 from benchmarks.common import print_table
 from benchmarks.handwriting import Word, letters, load_words
-from benchmarks.live import Teacher, penmark, setup_link, worker_of
+from benchmarks.live import Teacher, penmark, setup_link, timed_upload, worker_of
 from recognition.pages.layout import Layout
 from recognition.reader.rules import Rules
 from recognition.reader.runtime import load_reader
@@ -24,7 +19,6 @@ from recognition.reader.verdict import read_text
 
 STUDENTS, QUESTIONS = 42, 20
 SEED = 2027
-SENT_AT_ONCE = 2  # As the upload page does.
 
 READINGS = """
     select upload.name, student.name, question.number, answer.read_text
@@ -54,13 +48,13 @@ def run() -> dict[str, float]:
             inks = [{id: word.image for id, word in zip(ids, page, strict=True)} for page in pages.values()]
             photos = list(zip(pages, photograph_class(pdf, [layout], inks, SEED), strict=True))
             random.Random(SEED).shuffle(photos)
-            seconds, worker_mb = _mark(teacher, photos, worker_of(server))
+            upload = timed_upload(teacher, photos, worker_of(server))
             rows = database.execute(READINGS).fetchall()
 
     clean = [read_text(reading, Rules())[0] for reading in load_reader().read([word.image for word in words])]
     figures = {
-        "seconds": round(seconds, 2),
-        "worker_mb": round(worker_mb),
+        "seconds": round(upload.seconds, 2),
+        "worker_mb": round(upload.worker_mb),
         "pages": len(photos),
         "pages_found": len({student for file, student, _, _ in rows if file == student}),
         "upload_mb": round(sum(len(photo) for _, photo in photos) / 1e6),
@@ -74,23 +68,6 @@ def run() -> dict[str, float]:
 def _initials() -> list[tuple[str, str]]:
     """In the order in which a class's sheets are printed."""
     return [(chr(65 + at // 26), chr(97 + at % 26)) for at in range(STUDENTS)]
-
-
-def _mark(teacher: Teacher, photos: Sequence[tuple[str, bytes]], worker: psutil.Process) -> tuple[float, float]:
-    """The seconds taken, and the worker's peak memory in megabytes."""
-    batch, done, sizes = teacher.new_batch(), threading.Event(), []
-
-    def watch() -> None:
-        while not done.wait(0.02):
-            sizes.append(worker.memory_info().rss)
-
-    threading.Thread(target=watch, daemon=True).start()
-    began = time.perf_counter()
-    with ThreadPoolExecutor(SENT_AT_ONCE) as senders:
-        list(senders.map(lambda photo: teacher.send(batch, *photo), photos))
-    teacher.wait_for(batch)
-    done.set()
-    return time.perf_counter() - began, max(sizes) / 1e6
 
 
 def _exact(readings: Sequence[tuple[str, Word]], total: int) -> float:

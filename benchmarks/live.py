@@ -4,15 +4,19 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 import requests
 
 PASSWORD = "chalk-and-talk"
+SENT_AT_ONCE = 2  # As the upload page does.
 
 
 @contextmanager
@@ -100,3 +104,25 @@ class Teacher:
 
     def _csrf(self) -> dict[str, str]:
         return {"X-CSRFToken": self.session.cookies["csrftoken"] or ""}
+
+
+class Timed(NamedTuple):
+    seconds: float
+    worker_mb: float  # At its peak.
+    progress: str
+
+
+def timed_upload(teacher: Teacher, files: Sequence[tuple[str, bytes]], worker: psutil.Process) -> Timed:
+    batch, done, sizes = teacher.new_batch(), threading.Event(), []
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            sizes.append(worker.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    began = time.perf_counter()
+    with ThreadPoolExecutor(SENT_AT_ONCE) as senders:
+        list(senders.map(lambda file: teacher.send(batch, *file), files))
+    progress = teacher.wait_for(batch, seconds=300)
+    done.set()
+    return Timed(time.perf_counter() - began, max(sizes) / 1e6, progress)
