@@ -1,6 +1,7 @@
 """The web server behind `penmark serve` and `penmark demo`."""
 
 import errno
+import os
 import signal
 import socket
 import sys
@@ -26,6 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def prepare() -> None:
+    os.umask(0o077)  # The database stays private even in a folder that others can open.
     try:
         start_django()
         call_command("migrate", verbosity=0)

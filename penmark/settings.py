@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from tzlocal import get_localzone_name
 
 from penmark.home import data_folder, secret_key
 
@@ -109,7 +110,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 AXES_DISABLE_ACCESS_LOG = True
 
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = env.str("PENMARK_TIME_ZONE", default="UTC")
+TIME_ZONE = env.str("PENMARK_TIME_ZONE", default="") or get_localzone_name() or "UTC"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("typefaces", PACKAGE.parent / "worksheets" / "paper" / "typefaces")]

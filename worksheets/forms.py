@@ -114,7 +114,8 @@ class KeysField(forms.CharField):
 
 
 class QuestionForm(forms.ModelForm):
-    keys = KeysField(label="Answer", widget=forms.TextInput({"class": "word", **VERBATIM}))
+    # The page carries the key that it showed, so that saving it does not undo a spelling accepted since.
+    keys = KeysField(label="Answer", show_hidden_initial=True, widget=forms.TextInput({"class": "word", **VERBATIM}))
     points = forms.IntegerField(min_value=1, max_value=MAX_POINTS, initial=1)
 
     class Meta:

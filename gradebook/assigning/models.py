@@ -9,6 +9,8 @@ from worksheets.models import PrintedLayout, Question, Worksheet
 
 # No 0 or O, no 1, I or L, and no vowels to spell words with.
 CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXYZ"
+# Work that deleting would lose something of.
+HAS_RECORDS = models.Q(answers__isnull=False) | models.Q(pages__isnull=False)
 
 
 def random_code(length: int) -> str:

@@ -1,11 +1,11 @@
 from django.contrib import messages
-from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
 from gradebook.assigning.giving import print_sheets, print_unnamed_sheet, with_totals
+from gradebook.assigning.models import HAS_RECORDS
 from gradebook.marking.queue import waiting
 from gradebook.models import Assignment, Page, Sheet, Work
 from gradebook.responses import pdf
@@ -64,7 +64,7 @@ def excuse(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def take_back(request: HttpRequest, pk: int) -> HttpResponse:
     given = find(request, Assignment, pk)
-    if given.works.filter(Q(answers__isnull=False) | Q(pages__isnull=False)).exists():
+    if given.works.filter(HAS_RECORDS).exists():
         messages.error(request, "Work has been handed in for this, so it is kept.")
         return redirect(given)
     given.delete()

@@ -51,7 +51,7 @@ class Page(models.Model):
     problem = models.CharField(max_length=300, blank=True)
 
     # Which paper it is and whose it is are apart, as a child may write on a classmate's sheet.
-    layout = models.ForeignKey(PrintedLayout, models.PROTECT, null=True, related_name="+")
+    layout = models.ForeignKey(PrintedLayout, models.SET_NULL, null=True, related_name="+")
     work = models.ForeignKey(Work, models.CASCADE, null=True, related_name="pages")
     replaces = models.BooleanField(default=False)  # The teacher chose this over an earlier photo.
     picture = models.FileField(upload_to=stored_name, blank=True)  # A JPEG: flattened, unless that failed.

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
+from gradebook.assigning.models import HAS_RECORDS
 from gradebook.marking.marks import remark
 from gradebook.models import SchoolClass, Student, Work
 from gradebook.roster.forms import ClassForm, NamesForm, Preview, StudentForm, enrol, free_namesake, preview_rows
@@ -58,7 +59,18 @@ def class_settings(request: HttpRequest, pk: int) -> HttpResponse:
             if "variety" in form.changed_data:
                 remark(Work.objects.filter(assignment__school_class=school_class))
         return redirect(school_class)
-    return render(request, "roster/settings.html", {"school_class": school_class, "form": form})
+    context = {"school_class": school_class, "form": form, "removable": _is_unused(school_class)}
+    return render(request, "roster/settings.html", context)
+
+
+@require_POST
+def remove_class(request: HttpRequest, pk: int) -> HttpResponse:
+    school_class = find(request, SchoolClass, pk)
+    if not _is_unused(school_class):
+        messages.error(request, f"{school_class} has handed in work, so it is kept.")
+        return redirect("class-settings", pk)
+    school_class.delete()
+    return redirect("home")
 
 
 def edit_student(request: HttpRequest, pk: int) -> HttpResponse:
@@ -85,5 +97,6 @@ def remove_student(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("class-settings", student.school_class_id)
 
 
-def _is_unused(student: Student) -> bool:
-    return not student.works.filter(Q(answers__isnull=False) | Q(pages__isnull=False)).exists()
+def _is_unused(whose: Student | SchoolClass) -> bool:
+    works = whose.works.all() if isinstance(whose, Student) else Work.objects.filter(assignment__school_class=whose)
+    return not works.filter(HAS_RECORDS).exists()

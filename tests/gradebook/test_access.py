@@ -22,7 +22,7 @@ def addresses(work):
         *(f"{own}/", f"{own}/sheets.pdf", f"{student}/edit/"),
         *(f"{page}/picture.jpg", f"/answers/{answer.pk}/handwriting.jpg"),
     ], [
-        *(f"{worksheet}/copy/", f"{worksheet}/delete/", f"{student}/remove/"),
+        *(f"{worksheet}/copy/", f"{worksheet}/delete/", f"{student}/remove/", f"{school_class}/remove/"),
         *(f"{assignment}/{end}" for end in ("take-back/", "review/settle/", "review/undo/")),
         *(f"{own}/excuse/", f"{own}/questions/{answer.question_id}/", f"{page}/assign/", f"{page}/settle/"),
     ]

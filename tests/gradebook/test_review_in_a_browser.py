@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from gradebook.marking import recording
 from gradebook.marking.marks import remark
 from gradebook.models import Ink
-from tests.classroom import answers_of, give, hand_in, make_class, sign_in_browser
+from tests.classroom import answers_of, give, hand_in, make_class, say, sign_in_browser
 
 WRITTEN = {
     "Ada": ["nee", "rabbit", "frend"],
@@ -99,3 +99,12 @@ def test_a_decision_that_could_not_be_saved_comes_back(doubted, page):
     page.unroute("**/settle/")
     press(page, "e", "Enter")
     shows(page, "knee / nee", ["Dee"])
+
+
+def test_saving_an_editor_left_open_keeps_a_spelling_accepted_meanwhile(doubted, page, live_server):
+    page.goto(f"{live_server.url}/worksheets/{doubted.worksheet_id}/edit/")
+    say(answers_of(doubted.works.first())[0], "accept-all", "nee")
+    page.get_by_role("group", name="Question 3").get_by_label("Answer").fill("frend")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("The marks now follow this key.").wait_for()
+    assert [str(question) for question in doubted.worksheet.questions.all()] == ["knee / nee", "rabbit", "frend"]

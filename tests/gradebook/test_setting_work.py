@@ -2,7 +2,7 @@ import pypdfium2
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from gradebook.models import Assignment, Sheet, Student
-from tests.classroom import make_class, make_teacher, make_worksheet, type_in, worksheet_data
+from tests.classroom import hand_in, make_class, make_teacher, make_worksheet, type_in, worksheet_data
 from worksheets.models import Worksheet
 
 CLASS = {"name": "Year 3", "variety": "british", "paper": "a4"}
@@ -80,6 +80,7 @@ def test_each_student_gets_a_named_sheet_that_reprints_with_the_same_code(assign
 def test_nothing_that_holds_marks_can_be_removed(assignment, work, web):
     type_in(work, ["knee", "rabbit", "friend"])
     web.post(f"/students/{work.student_id}/remove/")
+    web.post(f"/classes/{assignment.school_class_id}/remove/")
     web.post(f"/assignments/{assignment.pk}/take-back/")
     web.post(f"/worksheets/{assignment.worksheet_id}/delete/")
     assert work.answers.count() == 3
@@ -90,3 +91,12 @@ def test_an_unused_assignment_can_be_taken_back_and_its_worksheet_deleted(assign
     web.post(f"/assignments/{assignment.pk}/take-back/")
     web.post(f"/worksheets/{assignment.worksheet_id}/delete/")
     assert not Worksheet.objects.exists()
+
+
+def test_a_class_made_by_mistake_can_be_deleted_even_with_its_page_in_the_tray(assignment, work, web):
+    page = hand_in(work, ["knee", "rabbit", "friend"])[0].page
+    web.post(f"/pages/{page.pk}/settle/", {"choice": "disown"})
+    web.post(f"/classes/{assignment.school_class_id}/remove/")
+    web.post(f"/worksheets/{assignment.worksheet_id}/delete/")
+    assert (Student.objects.count(), Worksheet.objects.count()) == (0, 0)
+    assert "photo.jpg" in web.get("/tray/").text
