@@ -59,7 +59,8 @@ def save_regions(worksheet: Worksheet, blanks: Sequence[Blank], sent: str) -> No
         raise CannotSave(NO_ANSWERS)
     if max(questions.values()) > 1:
         raise CannotSave(GARBLED)
-    if set(questions) - set(worksheet.questions.values_list("pk", flat=True)):
+    pages = {pk for pk, _, _ in regions}
+    if set(questions) - set(worksheet.questions.values_list("pk", flat=True)) or pages - {each.pk for each in blanks}:
         raise CannotSave(OUT_OF_DATE)
     for blank in blanks:
         own = [(role, box) for pk, role, box in regions if pk == blank.pk]

@@ -9,12 +9,11 @@ import numpy as np
 
 from gradebook.models import Blank
 from recognition.blanks import copies
-from recognition.blanks.preparing import from_stored
 from recognition.pages.cutting import Crop
 from recognition.pages.files import Photo
 from worksheets.models import Question
 
-BLANKS_KEPT = 24  # Each holds about 10 MB, or 20 once a copy of it has been seen.
+BLANKS_KEPT = 128  # Under 1 MB each.
 
 
 @dataclass(frozen=True)
@@ -44,4 +43,4 @@ def find_copy(photo: Photo, worksheet_ids: Collection[int]) -> Copy | None:
 def _prepared(pk: int, changed: datetime) -> copies.Blank:
     """`changed` is only part of the cache's key."""
     blank = Blank.objects.get(pk=pk)
-    return copies.Blank(from_stored(bytes(blank.picture)), blank.regions)
+    return copies.Blank(bytes(blank.picture), blank.regions)

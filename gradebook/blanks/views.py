@@ -2,7 +2,7 @@ from uuid import uuid4
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -34,7 +34,7 @@ def own_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def upload_blank(request: HttpRequest, pk: int) -> HttpResponse:
     worksheet, batch = _worksheet(request, pk), uuid4()
-    Page.objects.filter(upload__blank_for=worksheet, state=Page.State.FAILED).delete()
+    _discard(worksheet, Page.objects.filter(upload__blank_for=worksheet, state=Page.State.FAILED))
     for file in request.FILES.getlist("files"):
         receive(teacher_of(request), batch, file.name or "Unnamed file", file, blank_for=worksheet)
     return redirect("own-worksheet", pk)
@@ -70,12 +70,21 @@ def turn_blank(request: HttpRequest, pk: int, blank_pk: int) -> HttpResponse:
 
 @require_POST
 def remove_blank(request: HttpRequest, pk: int, blank_pk: int) -> HttpResponse:
-    _blank(request, pk, blank_pk).page.delete()
+    blank = _blank(request, pk, blank_pk)
+    _discard(blank.worksheet, Page.objects.filter(pk=blank.page_id))
     return redirect("own-worksheet", pk)
 
 
 def blank_picture(request: HttpRequest, pk: int, blank_pk: int) -> HttpResponse:
     return HttpResponse(bytes(_blank(request, pk, blank_pk).picture), content_type="image/jpeg")
+
+
+def _discard(worksheet: Worksheet, pages: QuerySet[Page]) -> None:
+    """A file goes with the last of its pages."""
+    pages.delete()
+    for upload in worksheet.uploads.filter(pages=None):
+        upload.delete()
+        upload.file.delete(save=False)
 
 
 def _worksheet(request: HttpRequest, pk: int) -> Worksheet:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from recognition.blanks.checking import Check, check_print
+from recognition.blanks.checking import Check, check_print, letters_of
+from recognition.blanks.preparing import from_stored
 from recognition.blanks.printed import Print
 from recognition.blanks.regions import Regions
 from recognition.blanks.registering import Landmarks, Match, features_of
-from recognition.blanks.subtracting import Stencil
+from recognition.blanks.subtracting import Stencil, layout_of
 from recognition.pages.cutting import Crop, cut_shares
 from recognition.pages.files import Photo
 from recognition.pages.fitting import Fit
@@ -24,6 +25,7 @@ SAME_TEMPLATE, GOOD_FIT = 0.3, 0.7  # Shares of the landmarks.
 LEAST_LIKENESS = 0.6
 LEAST_LETTERS = 8  # Ruled paper has lines too. Only its print makes a page a copy.
 MOST_CHANGED = 3  # More letters than this are not lost to a staple or a spot of glare.
+STENCILS_KEPT = 4  # About 30 MB each.
 NEAR_LANDMARK = 30.0
 
 OTHER_PRINT = (
@@ -33,17 +35,15 @@ OTHER_PRINT = (
 
 
 class Blank:
-    """One page of a worksheet. What is worked out from it is kept, for the next photo."""
+    """One page of a worksheet, with what it takes to know a copy of it. That is small, so many can be kept."""
 
-    def __init__(self, picture: np.ndarray, regions: Regions) -> None:
-        self.regions = regions
-        self.printed = Print.of(picture)
-        self.landmarks = Landmarks.of(picture, self.printed)
-
-    @cached_property
-    def stencil(self) -> Stencil:
-        boxes = [region.box for region in self.regions.answers] + ([self.regions.name] if self.regions.name else [])
-        return Stencil.of(self.printed, [self.printed.in_mm(box) for box in boxes])
+    def __init__(self, jpeg: bytes, regions: Regions) -> None:
+        picture = from_stored(jpeg)
+        printed = Print.of(picture)
+        self.jpeg, self.regions = jpeg, regions
+        self.landmarks = Landmarks.of(picture, printed)
+        self.letters = letters_of(printed)
+        self.layout = layout_of(printed, regions)
 
 
 @dataclass(frozen=True)
@@ -93,17 +93,22 @@ def _try(photo: Photo, gray: np.ndarray, blank: Blank, match: Match) -> _Trial |
     fit = blank.landmarks.fit(gray, match)
     if fit.share_found < SAME_TEMPLATE:
         return None
-    layout, found = blank.stencil.layout, blank.landmarks.places[fit.dots_found]
+    layout, found = blank.layout, blank.landmarks.places[fit.dots_found]
     ends = np.array([rule.dots for rule in layout.rules]).reshape(-1, 2, 1, 2)
     page = replace(
         unbend(photo, layout, fit), dots_found=np.linalg.norm(ends - found, axis=3).min(axis=2) < NEAR_LANDMARK
     )
     marks = above_noise(darkness_of(page.picture))
-    return _Trial(blank, fit, page, marks, check_print(blank.printed, marks, page.hidden))
+    return _Trial(blank, fit, page, marks, check_print(blank.letters, marks, page.hidden))
+
+
+@lru_cache(STENCILS_KEPT)
+def _stencil(blank: Blank) -> Stencil:
+    return Stencil.of(Print.of(from_stored(blank.jpeg)), blank.layout)
 
 
 def _cut(trial: _Trial, doubtful: bool) -> Filled:
-    stencil, regions = trial.blank.stencil, trial.blank.regions
+    stencil, regions = _stencil(trial.blank), trial.blank.regions
     if not stencil.layout.answers:
         return Filled(trial.blank, trial.page, [], [])
     ink = stencil.lift(trial.marks, trial.check)

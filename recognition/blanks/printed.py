@@ -95,6 +95,10 @@ class Print:
         return Box(*np.divide(box, self.size * 2).clip(0, 1).round(4).tolist())
 
 
+def band_of(rule: Rule) -> tuple[slice, slice]:
+    return Box(rule.left, rule.y - 1, rule.right, rule.y + 1).pixels(SCALE)
+
+
 def opened(mask: np.ndarray, down: int, across: int) -> np.ndarray:
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((down, across), np.uint8))
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from recognition.blanks.printed import Print, pieces_of
+from recognition.blanks.printed import Print, band_of, pieces_of
 from recognition.blanks.regions import MOST_REGIONS, Region, Regions
 from recognition.pages.flat import SCALE
 from recognition.pages.layout import Box, Rule
@@ -24,6 +24,7 @@ NUMBER = 8.0  # A question's number is no wider.
 LONG_LINE = 110.0
 WIDEST_RULING = 14.0
 
+PALEST = 0.25  # Of the page's usual line. Anything paler is a crease, a shadow or the desk.
 HEADING = 0.22  # Of the page's height.
 NAMES = ("name", "nom", "prenom", "nombre", "vorname", "naam", "nome", "student", "pupil")
 OTHER_LABELS = ("date", "datum", "fecha", "class", "classe", "clase", "klasse", "score", "total", "mark", "teacher")
@@ -75,9 +76,12 @@ def _on_lines(printed: Print, cells: list[Box]) -> list[Box]:
     """The room over each line that has any, and is not the side of a box."""
     boxes = []
     taken = printed.words | printed.across
-    for line in printed.lines:
+    darknesses = [np.percentile(printed.marks.darkness[band_of(line.rule)].max(axis=0), 90) for line in printed.lines]
+    usual = np.median(darknesses or [0])
+    for line, darkness in zip(printed.lines, darknesses, strict=True):
         left, right, y = line.rule
-        if any(_is_side_of(line.rule, cell) for cell in cells):
+        on_a_picture = printed.words[Box(left, y + 0.7, right, y + 1.5).pixels(SCALE)].any(axis=0).mean() > 0.6
+        if on_a_picture or darkness < PALEST * usual or any(_is_side_of(line.rule, cell) for cell in cells):
             continue
         used = printed.words[Box(left, y - 3.5, right, y - 1).pixels(SCALE)].any(axis=0)
         free = pieces_of(1 - grown(used[None].view(np.uint8), 1, 2 * SCALE + 1))
@@ -121,7 +125,7 @@ def _label(printed: Print, box: Box, reader: Reader) -> str:
     """What is printed just before the box."""
     window = Box(box.left - 32, box.bottom - 8, box.left + 0.5, box.bottom + 0.5).pixels(SCALE)
     words = printed.words[window]
-    phrases = pieces_of(grown(words, 3, 4 * SCALE))
+    phrases = [phrase for phrase in pieces_of(grown(words, 3, 5 * SCALE)) if phrase[3] > 2 * SCALE]
     if not phrases:
         return ""
     left, top, width, height, _ = max(phrases, key=lambda phrase: phrase[0] + phrase[2])

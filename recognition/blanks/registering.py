@@ -11,6 +11,7 @@ from recognition.blanks.printed import Print
 from recognition.pages.fitting import SCALE as ROUGH
 from recognition.pages.fitting import Bend, Fit, patch_at, straightened
 from recognition.pages.flat import SCALE
+from recognition.pages.ink import thin_marks
 from recognition.pages.markers import project
 
 FEATURE_SIDE = 1000
@@ -19,7 +20,7 @@ LEAST_MATCHES = 10
 PATCH = 5 * ROUGH  # Half a landmark's side, in pixels.
 SPACING = 17  # mm between landmarks.
 MOST_LANDMARKS = 110
-ALIKE = 0.55
+ALIKE = (0.82, 0.55)  # To trust a shift across, and down. Writing on the end of a line seems to move it along.
 
 
 class Features(NamedTuple):
@@ -30,12 +31,6 @@ class Features(NamedTuple):
 class Match(NamedTuple):
     homography: np.ndarray  # From millimetres on the blank to pixels in the photo.
     anchors: np.ndarray  # The places on the blank whose features agree with it.
-
-
-def thin_marks(gray: np.ndarray, widest: int) -> np.ndarray:
-    """Darkness that is the same in any light."""
-    paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
-    return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, np.full_like(paper, 40)), scale=255)
 
 
 def features_of(gray: np.ndarray, side: int = FEATURE_SIDE) -> Features:
@@ -110,11 +105,10 @@ class Landmarks:
             waiting[index] = False
             expected = np.array([bend.expected[index] for bend in bends])
             reach = np.where(self.tells[index], np.minimum(doubt[index] + 0.3, 5), 0)
-            shift = _find(rough, self.patches[index], self.places[index] + expected, reach)
-            if shift is not None:
-                found[index] = True
-                for axis in np.flatnonzero(self.tells[index]):
-                    bends[axis].observe(index, expected[axis] + shift[axis])
+            shift, likeness = _find(rough, self.patches[index], self.places[index] + expected, reach)
+            found[index] = likeness > min(ALIKE)
+            for axis in np.flatnonzero(self.tells[index] & np.less(ALIKE, likeness)):
+                bends[axis].observe(index, expected[axis] + shift[axis])
         return Fit(homography, *bends, found, has_other_lines=False)
 
     def _is_a_page(self, homography: np.ndarray) -> bool:
@@ -178,8 +172,8 @@ def _tells(rough: np.ndarray, place: np.ndarray, patch: np.ndarray) -> list[bool
     return [bool(patch.std() > 2 and slide[far].max() < 0.9) for slide in slides]
 
 
-def _find(rough: np.ndarray, patch: np.ndarray, expected: np.ndarray, reach: np.ndarray) -> np.ndarray | None:
-    """How far from the expected place the patch is, in millimetres."""
+def _find(rough: np.ndarray, patch: np.ndarray, expected: np.ndarray, reach: np.ndarray) -> tuple[np.ndarray, float]:
+    """How far from the expected place the patch is, in millimetres, and how alike it looks."""
     radii = np.ceil(reach * ROUGH).astype(int)
     likeness = _likeness(rough, patch, expected, *radii.tolist())
     _, best, _, (x, y) = cv2.minMaxLoc(likeness)
@@ -187,7 +181,7 @@ def _find(rough: np.ndarray, patch: np.ndarray, expected: np.ndarray, reach: np.
     for axis, (slide, at) in enumerate(((likeness[y], x), (likeness[:, x], y))):
         if radii[axis]:
             if at in (0, len(slide) - 1):
-                return None
+                return shift, 0.0
             before, peak, after = slide[at - 1 : at + 2]
             shift[axis] = at - radii[axis] + (before - after) / (2 * (before + after - 2 * peak) - 1e-6)
-    return shift / ROUGH if best > ALIKE else None
+    return shift / ROUGH, best

@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 
 from recognition.blanks.checking import Check
-from recognition.blanks.printed import MARGIN, Print
+from recognition.blanks.lines import without_lines
+from recognition.blanks.printed import MARGIN, Print, band_of
+from recognition.blanks.regions import Regions
 from recognition.pages.flat import SCALE
-from recognition.pages.ink import Ink, Marks, erase_rule, without_folds
+from recognition.pages.ink import Ink, Marks, without_folds
 from recognition.pages.layout import Area, Box, Layout, Rule
 from recognition.pages.sharing import LETTER_BODY, Share, share_rooms
 from recognition.pages.writing import grown
@@ -31,25 +33,18 @@ class Stencil:
     fringe: np.ndarray
 
     @classmethod
-    def of(cls, printed: Print, boxes: list[Box]) -> Self:
-        """The layout's questions count the boxes from 0."""
-        areas = tuple(Area(index, box, _rules_in(box, printed)) for index, box in enumerate(boxes))
-        layout = Layout(*printed.size, markers=(), printed=(), answers=areas)
+    def of(cls, printed: Print, layout: Layout) -> Self:
         words = grown(printed.words, 7, 7)
         fringe = grown(words, 7, 7) | grown(printed.across, 7, 25) | grown(printed.down, 13, 7)
         return cls(printed, layout, *_rooms(layout, words.shape), words, fringe > 0)
 
     def lift(self, marks: Marks, check: Check) -> Ink:
-        darkness, rules = marks.darkness.copy(), self.layout.rules
-        strengths = [self._strength(darkness, rule) for rule in rules]
-        for line in self.printed.lines:
-            for piece in line.pieces:
-                erase_rule(darkness, piece, marks.faintest)
+        rules, blank = self.layout.rules, self.printed.marks.darkness
+        strengths = [self._strength(marks.darkness, rule) for rule in rules]
+        darkness = without_lines(marks, self.printed.lines, blank)
         if self.printed.uprights:
-            turned = cv2.transpose(darkness)
-            for piece in (piece for line in self.printed.uprights for piece in line.pieces):
-                erase_rule(turned, piece, marks.faintest)
-            darkness = cv2.transpose(turned)
+            turned = Marks(cv2.transpose(darkness), marks.faintest)
+            darkness = cv2.transpose(without_lines(turned, self.printed.uprights, blank.T))
         darkness[self.words > 0] = 0
         known = np.concatenate([each[each >= 0] for each in strengths])
         usual = float(np.median(known)) if len(known) else 0.0
@@ -67,9 +62,16 @@ class Stencil:
 
     def _strength(self, darkness: np.ndarray, rule: Rule) -> np.ndarray:
         """How dark the line is, column by column, had it been printed black. It is -1 where the blank has none."""
-        band = Box(rule.left, rule.y - 1, rule.right, rule.y + 1).pixels(SCALE)
+        band = band_of(rule)
         seen, own = (grown(each[band], 1, 2 * SCALE).max(axis=0) for each in (darkness, self.printed.marks.darkness))
         return np.where(self.printed.across[band].any(axis=0), 255.0 * seen / np.maximum(own, 1), -1)
+
+
+def layout_of(printed: Print, regions: Regions) -> Layout:
+    """Its questions count the answer regions from 0, and then the name's."""
+    boxes = [printed.in_mm(box) for box in (*(each.box for each in regions.answers), regions.name) if box]
+    areas = tuple(Area(index, box, _rules_in(box, printed)) for index, box in enumerate(boxes))
+    return Layout(*printed.size, markers=(), printed=(), answers=areas)
 
 
 def _meets(ink: Ink, share: Share, mask: np.ndarray) -> bool:
@@ -97,7 +99,7 @@ def _rules_in(box: Box, printed: Print) -> tuple[Rule, ...]:
 
 def _rooms(layout: Layout, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel near a region goes to the nearest line's own room."""
-    rooms, bodies = np.zeros((2, *shape), np.uint8)
+    rooms, bodies = np.zeros((2, *shape), np.uint16)
     nearest = np.full(shape, np.inf, np.float32)
     ys, xs = (np.arange(side, dtype=np.float32) / SCALE for side in shape)
     line = 0

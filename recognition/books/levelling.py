@@ -8,6 +8,7 @@ import numpy as np
 from recognition.books.outline import Outline, find_outline
 from recognition.pages.files import Photo
 from recognition.pages.flat import COARSE, evened, resampled
+from recognition.pages.ink import thin_marks
 from recognition.pages.markers import project
 
 SHORTEST, LONGEST = 1300, 2000  # The flat picture's longer side.
@@ -64,9 +65,7 @@ def _reaching_in(covered: np.ndarray) -> np.ndarray:
 
 def _thin_marks(photo: Photo, factor: int) -> np.ndarray:
     gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
-    gray = cv2.resize(gray, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
-    paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
-    return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, np.full_like(paper, 40)), scale=255)
+    return thin_marks(cv2.resize(gray, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA), 7)
 
 
 def _square_on(outline: Outline) -> tuple[np.ndarray, tuple[int, int]]:

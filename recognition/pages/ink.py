@@ -69,6 +69,12 @@ def mended(darkness: np.ndarray, span: int) -> np.ndarray:
     return np.max([cv2.morphologyEx(darkness, cv2.MORPH_CLOSE, slant) for slant in slants], axis=0)
 
 
+def thin_marks(gray: np.ndarray, widest: int) -> np.ndarray:
+    """The darkness of strokes under so many pixels wide, the same in any light."""
+    paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
+    return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, np.full_like(paper, 40)), scale=255)
+
+
 def darkness_of(picture: np.ndarray, darkest_paper: int = DARKEST_PAPER) -> np.ndarray:
     """Everything on a page, written or printed."""
     # Orange or yellow pen is pale in grey, but dark in one channel.

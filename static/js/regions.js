@@ -95,6 +95,7 @@ function show(region) {
     const arrow = ARROWS[event.key];
     if (arrow) nudge([...(event.shiftKey ? [0, 0] : arrow), ...arrow]);
     else if (["Delete", "Backspace"].includes(event.key)) remove();
+    else if (event.key === "Enter") byId("role").focus();
     else return;
     event.preventDefault();
   };
@@ -143,6 +144,7 @@ for (const button of document.querySelectorAll("[data-nudge]")) {
   button.onclick = () => nudge(button.dataset.nudge.split(" ").map(Number));
 }
 byId("place").onclick = () => setPlacing(!document.body.classList.contains("placing"));
+byId("chosen").onkeydown = ({ key }) => key === "Escape" && buttons.get(chosen).focus();
 byId("remove").onclick = remove;
 byId("tools").onsubmit = ({ target }) => {
   target.elements.regions.value = saved = asJson();
