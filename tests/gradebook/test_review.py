@@ -67,8 +67,12 @@ def test_accepting_a_spelling_for_everyone_adds_it_to_the_key_until_undone(assig
     group = {"items": [{"id": answer.pk, "version": answer.version}]}
     assert "can't read “ж”" in settle(web, assignment, group, "accept-all", "rжbit")["problems"][0]
     reply = settle(web, assignment, group, "accept-all", "rabit")
-    assert (reply["keys"]["2"], answers_of(ben)[1].outcome, ben.points) == (["rabbit", "rabit"], "right", 3)
-    assert undo(web, assignment, reply)["keys"]["2"] == ["rabbit"]
+    assert (reply["keys"][str(answer.question_id)], answers_of(ben)[1].outcome, ben.points) == (
+        ["rabbit", "rabit"],
+        "right",
+        3,
+    )
+    assert undo(web, assignment, reply)["keys"][str(answer.question_id)] == ["rabbit"]
     assert (answers_of(ada)[1].outcome, answers_of(ben)[1].outcome) == ("wrong", "wrong")
 
 
