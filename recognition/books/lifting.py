@@ -114,4 +114,11 @@ def _without_red(marks: Marks, picture: np.ndarray) -> Lifted:
     under = (red - (max(share, 0) + 0.15) * green) / max(0.85 - share, 0.2) * (red > 0.2)
     kept = darkness.copy()
     kept.ravel()[at[near]] = np.minimum(strength, 255 * np.minimum(under, red).clip(0, 1))[near]
+    # What is left of the red itself is in pale pieces that never come out from under it.
+    left = kept.ravel()[at] > marks.faintest
+    count, labels = cv2.connectedComponents((kept > marks.faintest).view(np.uint8))
+    pieces = labels.ravel()[at]
+    remains = np.bincount(pieces, left & ~near, count) < 0.15 * np.bincount(pieces, left, count)
+    remains &= np.bincount(pieces, kept.ravel()[at] > 0.5 * pen_of(Marks(kept, marks.faintest)), count) < 10
+    kept.ravel()[at[remains[pieces]]] = 0
     return Lifted(Marks(kept, marks.faintest), marks if redness > MUCH_RED else None)

@@ -41,19 +41,22 @@ class _Guess:
 def items_in(crops: Sequence[Crop], marks: Marks, size: float, reader: Reader) -> list[Item]:
     heads = heads_of(crops, size, reader)
     boxes = [crop.box for crop in crops]
-    stacks = [_stack(index, boxes, size) for index in range(len(crops))]
+    # The second line of a sentence starts with a word, and takes no place in the count.
+    may_count = [any(not re.search("[a-z]{3}", head.text.lower()) for head in own) for own in heads]
+    stacks = [_stack(index, boxes, may_count, size) for index in range(len(crops))]
     guesses = [_guess(own, [(rank, heads[at]) for rank, at in stack]) for own, stack in zip(heads, stacks, strict=True)]
     beside = [_beside(crop, crops, size) for crop in crops]
     # Numbers with nothing after them, such as a times table, are answers themselves.
     leads = [
-        bool(guess and (guess.head.end or after is not None)) for guess, after in zip(guesses, beside, strict=True)
+        bool(guess and (after is not None or _has_more(crop, guess.head, size)))
+        for crop, guess, after in zip(crops, guesses, beside, strict=True)
     ]
 
     items = []
     for index, (crop, guess) in enumerate(zip(crops, guesses, strict=True)):
         near = [index, *(at for _, at in stacks[index])]
         counting = [at for at in near if (each := guesses[at]) and each.support + each.head.is_stopped >= 2]
-        in_a_list = len(counting) >= max(2, 0.35 * len(near)) and any(leads[at] for at in counting)
+        in_a_list = len(counting) >= max(2, 0.4 * len(near)) and 3 * sum(leads[at] for at in near) >= len(near)
         if guess and _is_label(guess, in_a_list, crop, size):
             end = guess.head.end
             label, answer = (crop.before(end), crop.after(end, marks, size)) if end else (crop, None)
@@ -89,6 +92,11 @@ def _guess(heads: list[Head], neighbours: list[tuple[int, list[Head]]]) -> _Gues
     return max(guesses, key=lambda guess: guess.merit, default=None)
 
 
+def _has_more(crop: Crop, head: Head, size: float) -> bool:
+    """Whether the head has a stop after it, or more than a further digit."""
+    return head.is_stopped or (head.end is not None and (head.gap > 0.4 or crop.box.right - head.end > 1.6 * size))
+
+
 def _is_label(guess: _Guess, in_a_list: bool, crop: Crop, size: float) -> bool:
     head = guess.head
     if not in_a_list:
@@ -98,14 +106,14 @@ def _is_label(guess: _Guess, in_a_list: bool, crop: Crop, size: float) -> bool:
     return bool(guess.support) or head.in_digits or (short and (head.is_stopped or head.gap > 0.5))
 
 
-def _stack(index: int, boxes: Sequence[Box], size: float) -> list[tuple[int, int]]:
+def _stack(index: int, boxes: Sequence[Box], may_count: list[bool], size: float) -> list[tuple[int, int]]:
     """The nearest crops that start in step with this one, each with how many places further down it is."""
     box = boxes[index]
     in_step = [
         at
         for at, other in enumerate(boxes)
         if abs(other.left - box.left) < IN_STEP * size + 0.05 * abs(other.top - box.top)
-        and (at == index or not level(other, box))
+        and (at == index or (may_count[at] and not level(other, box)))
     ]
     in_step.sort(key=lambda at: boxes[at].top + boxes[at].bottom)
     own = in_step.index(index)

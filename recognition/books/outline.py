@@ -82,7 +82,9 @@ def _is_on_speckles(hull: np.ndarray, small: np.ndarray, strokes: np.ndarray) ->
         for image, side in ((inside, 9), (inside, 11), (green * inside, 21))
     )
     ring = far > near
-    stands_out = (green[ring] < 0.88 * paper[ring]).sum() > max(0.85 * ring.sum(), cv2.arcLength(hull, closed=True) / 2)
+    stands_out = (green[ring] < 0.88 * paper[ring]).sum() > max(
+        0.85 * ring.sum(), 0.72 * cv2.arcLength(hull, closed=True)
+    )
     return bool(stands_out and (cv2.blur(strokes, (15, 15))[far == 0] > 0.005).mean() > 0.55)
 
 

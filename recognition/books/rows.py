@@ -57,6 +57,14 @@ def find_runs(strokes: Strokes) -> list[Row]:
     real = (np.bincount(owner[letters], minlength=count) > 0) | (strength > 1.3 * CELLS)
     real &= strength > 0.08 * CELLS
     real[0] = False
+    # Ink that no other spine would take keeps its own, or an answer could go missing.
+    reached = cv2.dilate(real[np.asarray(spines)].view(np.uint8), np.ones((2 * CELLS + 1,) * 2, np.uint8)).ravel()[
+        cells
+    ]
+    real |= np.bincount(owner, reached == 0, count) > np.maximum(
+        np.bincount(owner, minlength=count) / 2, 4 * strokes.size
+    )
+    real[0] = False
     if not real.any():
         return []
     owner, torn = _shared(strokes, spines * real[np.asarray(spines)], cells, count)

@@ -36,7 +36,7 @@ class Strokes:
         """Without small print, or what is left of a margin."""
         areas = np.bincount(self.pieces)
         pale = np.bincount(self.pieces, self.darkness) < 0.5 * areas * self.darkness.mean()
-        margins = (self.heights > np.where(pale, 1.3, 3.5) * self.size) & (areas < 0.12 * self.size * self.heights)
+        margins = (self.heights > np.where(pale, 1.3, 3.5) * self.size) & (self.widths < 0.2 * self.heights)
         kept = ~(margins | self._small_print())[self.pieces]
         if kept.all() or kept.mean() < 0.1:
             return self
@@ -62,11 +62,17 @@ class Strokes:
 
     @cached_property
     def heights(self) -> np.ndarray:
-        count = self.pieces.max() + 1
-        tops, bottoms = np.full(count, self.shape[0], self.ys.dtype), np.zeros(count, self.ys.dtype)
-        np.minimum.at(tops, self.pieces, self.ys)
-        np.maximum.at(bottoms, self.pieces, self.ys)
-        return (bottoms - tops + 1).clip(0)
+        return self._extents(self.ys)
+
+    @cached_property
+    def widths(self) -> np.ndarray:
+        return self._extents(self.xs)
+
+    def _extents(self, places: np.ndarray) -> np.ndarray:
+        firsts, lasts = np.full((2, self.pieces.max() + 1), [[places.max()], [0]], places.dtype)
+        np.minimum.at(firsts, self.pieces, places)
+        np.maximum.at(lasts, self.pieces, places)
+        return lasts - firsts + 1
 
     @cached_property
     def letter(self) -> float:
@@ -87,7 +93,7 @@ class Strokes:
         smooth = cv2.blur(np.sqrt(profiles), (max(int(self.letter / 5), 2), 1))
         echo = np.fft.irfft((np.abs(np.fft.rfft(smooth, 2 * rows)) ** 2).sum(axis=0))[: int(3 * self.letter) + 3]
         rise = (echo - np.minimum.accumulate(echo))[:-1] * (np.diff(echo) < 0)
-        return 2.0 * (rise > 0.6 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2.4 * self.letter
+        return 2.0 * (rise > 0.4 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2 * self.letter
 
 
 def _dotted(stats: np.ndarray, strength: np.ndarray, inked: np.ndarray) -> np.ndarray:

@@ -52,6 +52,12 @@ def test_sums_are_not_taken_for_question_numbers(reader, label):
     assert read(photo_of(page), reader, sums, Kind.NUMBER) == sums
 
 
+def test_a_sentence_that_wraps_does_not_upset_the_count(reader):
+    rows = ["1. The dog ran across the", "busy road", "2. We went home", "3. My friend has a", "small horse"]
+    keys = ["the dog ran across the busy road", "we went home", "my friend has a small horse"]
+    assert read(photo_of(page_of(rows)), reader, keys, Kind.SENTENCE) == keys
+
+
 def test_numbers_may_be_circled_in_the_margin(reader, book):
     for row, word in enumerate(WORDS):
         box = book.write(ink(str(row + 1)), row, 10)
