@@ -27,8 +27,20 @@ from recognition.reader.runtime import Reader, load_reader
 from recognition.training.photos import photograph
 
 FIRST_SEED = 1000  # Lower seeds were used in tuning.
-SHOTS = ("phone photo", "turned any way", "steep angle", "deep shadow", "curled", "faint pencil", "printed at 90%")
-SHOTS += ("large, off the line", "messaging app", "grey scan", "1-bit scan", "over a rubbing-out")
+SHOTS = (
+    "phone photo",
+    "turned any way",
+    "steep angle",
+    "deep shadow",
+    "curled",
+    "faint pencil",
+    "printed at 90%",
+    "large, off the line",
+    "messaging app",
+    "grey scan",
+    "1-bit scan",
+    "over a rubbing-out",
+)
 PHOTOGRAPHED = "blank was a photo"
 
 
@@ -39,6 +51,7 @@ def run(first_seed: int = FIRST_SEED, shots: Sequence[str] = (*SHOTS, PHOTOGRAPH
     for index, shot in enumerate(shots):
         seeds = range(first_seed + index * len(KINDS), first_seed + (index + 1) * len(KINDS))
         results[shot] = _measure(reader, shot, seeds, pages)
+    results["mean"] = {key: round(float(np.mean([row[key] for row in results.values()])), 1) for key in results[shot]}
     print(f"{len(KINDS)} drawn worksheets each way, one of each kind, with iam-dev words in synthetic photos.")
     print("Counts are of pages. Another week's copy is stopped if it is refused, or every answer is in doubt.")
     columns = list(next(iter(results.values())))

@@ -35,6 +35,7 @@ class Print:
     marks: Marks
     inked: np.ndarray
     shaded: np.ndarray  # Broad and dark, as a picture is.
+    tinted: np.ndarray  # Evenly darker than the paper, as a filled box is in a PDF.
 
     @classmethod
     def of(cls, picture: np.ndarray) -> Self:
@@ -43,8 +44,12 @@ class Print:
         darkness[:MARGIN] = darkness[-MARGIN:] = darkness[:, :MARGIN] = darkness[:, -MARGIN:] = 0
         inked = (darkness > max(1.5 * marks.faintest, 20)) & (darkness > 0.3 * grown(darkness, 5, 5))
         gray = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-        shaded = opened((gray < 0.65 * np.percentile(gray[::9, ::9], 80)).view(np.uint8), 11, 11)
-        return cls(marks, inked.view(np.uint8), shaded)
+        paper = np.percentile(gray[::9, ::9], 80)
+        even = cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) <= 1
+        shaded, tinted = (
+            opened(mask.view(np.uint8), 11, 11) for mask in (gray < 0.65 * paper, even & (gray < 0.95 * paper))
+        )
+        return cls(marks, inked.view(np.uint8), shaded, tinted)
 
     @property
     def size(self) -> tuple[float, float]:

@@ -1,75 +1,83 @@
 """Proposes where a blank's answers go, from its lines and boxes, and in what order."""
 
-import re
-from itertools import chain, groupby
+from collections.abc import Iterable
+from enum import Enum, auto
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
+from recognition.blanks.labels import NAMES, OTHERS, is_one_of, label_before
+from recognition.blanks.ordering import in_reading_order
 from recognition.blanks.printed import Print, band_of, pieces_of
 from recognition.blanks.regions import MOST_REGIONS, Region, Regions
 from recognition.pages.flat import SCALE
 from recognition.pages.layout import Box, Rule
 from recognition.pages.writing import grown
-from recognition.reader.rules import Rules
 from recognition.reader.runtime import Reader
-from recognition.reader.verdict import read_text
 
 # All in millimetres.
 NARROWEST, LOWEST, TALLEST_CELL = 8.0, 5.0, 70.0
 ROOM_OVER, ROOM_UNDER = 9.0, 1.5
-NUMBER = 8.0  # A question's number is no wider.
+NUMBER = 4.5  # A question's number is no wider.
 LONG_LINE = 110.0
 WIDEST_RULING = 14.0
 
 PALEST = 0.25  # Of the page's usual line. Anything paler is a crease, a shadow or the desk.
 HEADING = 0.22  # Of the page's height.
-NAMES = ("name", "nom", "prenom", "nombre", "vorname", "naam", "nome", "student", "pupil")
-OTHER_LABELS = ("date", "datum", "fecha", "class", "classe", "clase", "klasse", "score", "total", "mark", "teacher")
+
+
+class Kind(Enum):
+    LINE = auto()
+    CELL = auto()
+    AFTER_WORDS = auto()  # The rest of a cell that has words in it. Only a name goes there.
 
 
 class Place(NamedTuple):
     box: Box
-    is_cell: bool
+    kind: Kind
 
 
 def propose(printed: Print, reader: Reader) -> Regions:
     cells = _cells(printed)
     lines = _on_lines(printed, cells)
-    empty = [
-        room for cell in cells if not any(map(cell.grown(-2).overlaps, lines)) and (room := _room_in(printed, cell))
-    ]
-    places = [Place(box, False) for box in lines] + [Place(box, True) for box in empty]
+    places = [Place(box, Kind.LINE) for box in lines]
+    places += filter(None, (_in_cell(printed, cell) for cell in cells if not any(map(cell.grown(-2).overlaps, lines))))
     places, name = _without_heading(printed, places, reader)
-    boxes = _in_reading_order(printed, _joined(printed, places))[:MOST_REGIONS]
+    boxes = in_reading_order(printed, _joined(printed, places), reader)[:MOST_REGIONS]
     answers = tuple(Region(None, printed.in_fractions(box)) for box in boxes)
     return Regions(answers, printed.in_fractions(name) if name else None)
 
 
 def _cells(printed: Print) -> list[Box]:
-    """Boxes and the cells of tables: paper that is closed in by an oblong of print."""
-    outlines, nesting = cv2.findContours(grown(printed.inked, 3, 3), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    cells = []
-    for index, outline in enumerate(outlines):
+    """Boxes and the cells of tables: oblongs that are closed in by print, solid or dashed, or are tinted."""
+    outlines, nesting = cv2.findContours(grown(printed.inked, 7, 7), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    holes = _oblongs(outline for index, outline in enumerate(outlines) if nesting[0, index, 3] >= 0)
+    tints = _oblongs(cv2.findContours(printed.tinted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    return [hole.grown(0.4) for hole in holes] + [tint for tint in tints if not any(map(tint.overlaps, holes))]
+
+
+def _oblongs(outlines: Iterable[np.ndarray]) -> list[Box]:
+    oblongs = []
+    for outline in outlines:
         left, top, width, height = cv2.boundingRect(outline)
-        large = width > NARROWEST * SCALE and height > LOWEST * SCALE
-        if large and nesting[0, index, 3] >= 0 and cv2.contourArea(outline) > 0.85 * width * height:
-            cells.append(Box(left / SCALE, top / SCALE, (left + width) / SCALE, (top + height) / SCALE))
-    return cells
+        large = width > 0.8 * NARROWEST * SCALE and height > LOWEST * SCALE
+        if large and cv2.contourArea(cv2.convexHull(outline)) > 0.88 * width * height:
+            oblongs.append(Box(left / SCALE, top / SCALE, (left + width) / SCALE, (top + height) / SCALE))
+    return oblongs
 
 
-def _room_in(printed: Print, cell: Box) -> Box | None:
-    """All of an empty cell, or what is left of it after a number."""
+def _in_cell(printed: Print, cell: Box) -> Place | None:
+    """All of an empty cell, or what is left of it after its print."""
     inside = cell.grown(-1.2)
     used = np.flatnonzero(printed.words[inside.pixels(SCALE)].any(axis=0))
     if cell.bottom - cell.top > TALLEST_CELL:
         return None
     if not len(used):
-        return cell
+        return Place(cell, Kind.CELL)
     room = cell._replace(left=inside.left + used[-1] / SCALE + 0.5)
-    return room if (used[-1] - used[0]) / SCALE < 0.7 * NUMBER and room.right - room.left > 3 * NARROWEST else None
+    kind = Kind.CELL if (used[-1] - used[0]) / SCALE < NUMBER else Kind.AFTER_WORDS
+    return Place(room, kind) if room.right - room.left > 3 * NARROWEST else None
 
 
 def _on_lines(printed: Print, cells: list[Box]) -> list[Box]:
@@ -89,8 +97,8 @@ def _on_lines(printed: Print, cells: list[Box]) -> list[Box]:
         if width < max(NARROWEST * SCALE, 0.6 * len(used)):
             continue
         left, right = left + start / SCALE, left + (start + width) / SCALE
-        over = taken[Box(left + 1, y - ROOM_OVER, right - 1, y - 1.5).pixels(SCALE)].any(axis=1)[::-1]
-        room = 1.5 + (over.argmax() if over.any() else len(over)) / SCALE
+        over = taken[Box(left + 1, y - ROOM_OVER, right - 1, y - 1.5).pixels(SCALE)]
+        room = 1.5 + (len(over) - over.nonzero()[0].max(initial=-1) - 1) / SCALE
         if room > 3.5:
             boxes.append(Box(left, y - max(room, LOWEST), right, y + ROOM_UNDER))
     return boxes
@@ -104,79 +112,39 @@ def _is_side_of(rule: Rule, cell: Box) -> bool:
 def _without_heading(printed: Print, places: list[Place], reader: Reader) -> tuple[list[Place], Box | None]:
     """Sets aside the lines for a name, a date or a score, and those that only rule off the head or foot."""
     width, height = printed.size
-    outer = [place for place in places if not HEADING * height < place.box.bottom < 0.88 * height]
-    outer.sort(key=lambda place: (round(place.box.bottom / 5), place.box.left))
-    labels = {place: _label(printed, place.box, reader) for place in outer}
-    name = next((place for place in outer if _has_any(labels[place], NAMES)), None)
+    places = sorted(places, key=lambda place: (round(place.box.bottom / 5), place.box.left))
+    outer = [each for each in places if not HEADING * height < each.box.bottom < 0.88 * height or each == places[-1]]
+    labels = {place: label_before(printed, place.box, reader) for place in outer}
+    name = next((place for place in outer if is_one_of(labels[place], NAMES)), None)
     if name is None:  # In a language or script that isn't known, it is the first line, and has a word before it.
-        name = next((place for place in outer[:1] if len(labels[place]) > 2 and place.box.bottom < 0.13 * height), None)
+        first = (place for place in outer[:1] if place.box.bottom < 0.13 * height and place.kind is Kind.LINE)
+        name = next((place for place in first if len(labels[place]) > 2 and not labels[place][0].isdigit()), None)
 
     def is_heading(place: Place) -> bool:
         left, _, right, bottom = place.box
         beside_name = name is not None and bottom < name.box.bottom + 3 < HEADING * height + 3
         at_edge = not 0.15 * height < bottom < 0.93 * height
-        rules_off = at_edge and right - left > 0.7 * width and not labels[place]
-        return place == name or beside_name or rules_off or _has_any(labels[place], OTHER_LABELS)
+        rules_off = place.kind is Kind.LINE and at_edge and right - left > 0.7 * width and not labels[place]
+        return place == name or beside_name or rules_off or is_one_of(labels[place], OTHERS)
 
-    return [place for place in places if place not in labels or not is_heading(place)], name.box if name else None
-
-
-def _label(printed: Print, box: Box, reader: Reader) -> str:
-    """What is printed just before the box."""
-    window = Box(box.left - 32, box.bottom - 8, box.left + 0.5, box.bottom + 0.5).pixels(SCALE)
-    words = printed.words[window]
-    phrases = [phrase for phrase in pieces_of(grown(words, 3, 5 * SCALE)) if phrase[3] > 2 * SCALE]
-    if not phrases:
-        return ""
-    left, top, width, height, _ = max(phrases, key=lambda phrase: phrase[0] + phrase[2])
-    darkness = (printed.marks.darkness[window] * grown(words, 3, 3))[top : top + height, left : left + width]
-    gray = 255 - cv2.resize(np.pad(darkness, 6), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
-    return read_text(reader.read([gray])[0], Rules())[0].lower() or "?"
+    answers = [
+        each for each in places if each.kind is not Kind.AFTER_WORDS and not (each in labels and is_heading(each))
+    ]
+    return answers, name.box if name else None
 
 
-def _has_any(label: str, words: tuple[str, ...]) -> bool:
-    read = re.findall(r"[^\W\d]+", label)
-    return len(read) <= 3 and any(Levenshtein.distance(each, word) <= len(word) // 4 for each in read for word in words)
-
-
-def _joined(printed: Print, places: list[Place]) -> list[Place]:
+def _joined(printed: Print, places: list[Place]) -> list[Box]:
     """A long line with nothing printed before it carries on the answer above."""
     joined: list[Place] = []
     for place in sorted(places, key=lambda each: each.box.bottom):
         box = place.box
-        for index, (above, is_cell) in enumerate(joined):
+        for index, (above, kind) in enumerate(joined):
             close = abs(above.right - box.right) < 5 and 0 < box.bottom - above.bottom < WIDEST_RULING
             between = Box(min(box.left, above.left) - 15, above.bottom + 0.5, box.right, box.bottom - ROOM_UNDER)
-            is_long = box.right - box.left > LONG_LINE and not (is_cell or place.is_cell)
+            is_long = box.right - box.left > LONG_LINE and kind is place.kind is Kind.LINE
             if close and is_long and not printed.words[between.pixels(SCALE)].any():
-                joined[index] = Place(above._replace(left=min(box.left, above.left), bottom=box.bottom), False)
+                joined[index] = Place(above._replace(left=min(box.left, above.left), bottom=box.bottom), kind)
                 break
         else:
             joined.append(place)
-    return joined
-
-
-def _in_reading_order(printed: Print, places: list[Place]) -> list[Box]:
-    """Row by row, except that lists which stand side by side are each read to their end."""
-    rows: list[list[Box]] = []
-    for box in sorted((place.box for place in places), key=lambda each: each.bottom):
-        if rows and box.bottom - rows[-1][0].bottom < 3.5:
-            rows[-1].append(box)
-        else:
-            rows.append([box])
-    ordered: list[Box] = []
-    for count, group in groupby((sorted(row) for row in rows), key=len):
-        block = list(group)
-        down = count > 1 and len(block) > 2 and _are_lists(printed, block)
-        ordered += chain.from_iterable(zip(*block, strict=True) if down else block)
-    return ordered
-
-
-def _are_lists(printed: Print, rows: list[list[Box]]) -> bool:
-    """Whether the rows are close, their places line up, and a bare strip runs down between the first two."""
-    boxes = np.array(rows)
-    if np.ptp(boxes[..., 2], axis=0).max() > 12 or np.median(np.diff(boxes[:, 0, 3])) > 30:
-        return False
-    gutter = Box(boxes[:, 0, 2].max() + 1, boxes[0, 0, 1], boxes[:, 1, 0].min(), boxes[-1, 0, 3])
-    used = (printed.words | printed.across)[gutter.pixels(SCALE)].any(axis=0)
-    return bool(len(used) > 3 * SCALE and not used[: 2 * SCALE].any())
+    return [place.box for place in joined]

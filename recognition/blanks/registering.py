@@ -101,7 +101,7 @@ class Landmarks:
         while waiting.any():
             doubt = np.array([bend.reaches() for bend in bends]).T
             # The bend spreads from where the features are, so that no line is taken for its neighbour.
-            index = np.where(waiting, doubt[:, 1] if found.any() else -support, np.inf).argmin()
+            index = int(np.where(waiting, doubt[:, 1] if found.any() else -support, np.inf).argmin())
             waiting[index] = False
             expected = np.array([bend.expected[index] for bend in bends])
             reach = np.where(self.tells[index], np.minimum(doubt[index] + 0.3, 5), 0)

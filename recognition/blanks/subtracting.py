@@ -87,11 +87,18 @@ def _blur_at(rule: Rule, check: Check) -> float:
 
 def _rules_in(box: Box, printed: Print) -> tuple[Rule, ...]:
     """The printed lines that the region is written on. With none near its foot, the foot stands in for one."""
+    within = [
+        rule
+        for rule in (line.rule for line in printed.lines)
+        if min(rule.right, box.right) - max(rule.left, box.left) > 0.5 * (box.right - box.left)
+        and box.top + LINE_HEIGHT < rule.y < box.bottom + 2
+    ]
+    # Between solid lines, a broken one only shows how tall small letters go.
+    solid = [rule for rule in within if printed.inked[band_of(rule)].any(axis=0).mean() > 0.9]
     ys = [box.top]
-    for left, right, y in (line.rule for line in printed.lines):
-        shared = min(right, box.right) - max(left, box.left)
-        if shared > 0.5 * (box.right - box.left) and ys[-1] + LINE_HEIGHT < y < box.bottom + 2:
-            ys.append(y)
+    for rule in solid or within:
+        if rule.y > ys[-1] + LINE_HEIGHT:
+            ys.append(rule.y)
     if len(ys) == 1 or box.bottom - ys[-1] > 7:
         ys.append(box.bottom)
     return tuple(Rule(box.left, box.right, min(y, printed.size[1] - 2)) for y in ys[1:])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.bench_blanks import is_at
 from benchmarks.own_worksheets import KINDS, draw
 from benchmarks.photo_conditions import reprinted
-from recognition.blanks.copies import find_filled
+from recognition.blanks.copies import Blank, find_filled
 from recognition.blanks.preparing import flatten_blank
 from recognition.blanks.printed import Print
 from recognition.blanks.proposing import propose
@@ -28,6 +28,11 @@ WORDS = ["because", "frend", None, "water", "enough", "laugh", "night", "would",
 def clues():
     drawn = draw("clues", 1)
     return drawn, blank_of(drawn)
+
+
+@pytest.fixture(scope="module")
+def empty_copy(clues):
+    return opened(shoot(filled(clues[0], [])))
 
 
 def find(page, *blanks, shot=None):
@@ -99,6 +104,14 @@ def test_an_answer_under_a_thumb_is_never_taken_for_a_blank(clues):
     page, y = filled(drawn, WORDS), drawn.layout.answers[3].rules[0].y
     region(page, 112, y - 8, 210, y + 3)[:] = (200, 140, 110)
     assert 3 in doubted(find(page, blank).crops)
+
+
+@settings(max_examples=10)
+@given(left=st.floats(0, 0.99), top=st.floats(0, 0.99), width=st.floats(0.01, 1), height=st.floats(0.01, 1))
+def test_no_region_however_placed_finds_writing_on_an_empty_copy(clues, empty_copy, left, top, width, height):
+    box = Box(left, top, min(left + width, 1), min(top + height, 1))
+    [crop] = find_filled(empty_copy, [Blank(clues[1].jpeg, Regions((Region(1, box),)))]).crops
+    assert crop.lines == [] or crop.doubtful
 
 
 def test_regions_stored_by_the_first_release_still_open():
