@@ -93,7 +93,8 @@ def _measure(reader: Reader, shot: str, seeds: range, pages: list[list[Word]]) -
         counts["other_week_stopped"] += not last_week or all(crop.doubtful for crop in last_week.crops)
         counts["other_sheet_refused"] += not _find(_photo(draw(kinds[index - 1], seed), page, condition, rng), blank)
     clean = score(reader, [Crop(0, [word.image], (0, 0, 1, 1), doubtful=False) for word in words], words)
-    return {**counts, "clean_exact_pct": clean["exact_pct"], **score(reader, crops, words), **watch.medians()}
+    baseline = {f"clean_{name}": clean[name] for name in ("exact_pct", "wrong_marks_pct")}
+    return {**counts, **baseline, **score(reader, crops, words), **watch.medians()}
 
 
 def is_at(box: Box, truth: Box) -> bool:

@@ -91,8 +91,8 @@ def _on_lines(printed: Print, cells: list[Box]) -> list[Box]:
         on_a_picture = printed.words[Box(left, y + 0.7, right, y + 1.5).pixels(SCALE)].any(axis=0).mean() > 0.6
         if on_a_picture or darkness < PALEST * usual or any(_is_side_of(line.rule, cell) for cell in cells):
             continue
-        used = printed.words[Box(left, y - 3.5, right, y - 1).pixels(SCALE)].any(axis=0)
-        free = pieces_of(1 - grown(used[None].view(np.uint8), 1, 2 * SCALE + 1))
+        used = printed.words[Box(left, y - 3.5, right, y - 1).pixels(SCALE)].max(axis=0, initial=0)
+        free = pieces_of(1 - grown(used[None], 1, 2 * SCALE + 1))
         start, _, width, *_ = max(free, key=lambda piece: piece[2], default=[0] * 5)
         if width < max(NARROWEST * SCALE, 0.6 * len(used)):
             continue
