@@ -29,7 +29,7 @@ from recognition.reader.rules import Rules, comparable
 from recognition.reader.runtime import Reader, load_reader, usable_cores
 from recognition.reader.verdict import Verdict, judge
 
-SEEDS = range(9000, 9040)
+SEEDS = range(12000, 12040)
 TIMED = 20
 PEER = [sys.executable, "-m", "benchmarks.rapid_pages"]
 

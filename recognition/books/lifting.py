@@ -117,7 +117,7 @@ def _without_red(marks: Marks, picture: np.ndarray) -> Lifted:
     # What is left of the red itself is in pale pieces that never come out from under it.
     left = kept.ravel()[at] > marks.faintest
     count, labels = cv2.connectedComponents((kept > marks.faintest).view(np.uint8))
-    pieces = labels.ravel()[at]
+    pieces = np.asarray(labels, np.int32).ravel()[at]
     remains = np.bincount(pieces, left & ~near, count) < 0.15 * np.bincount(pieces, left, count)
     remains &= np.bincount(pieces, kept.ravel()[at] > 0.5 * pen_of(Marks(kept, marks.faintest)), count) < 10
     kept.ravel()[at[remains[pieces]]] = 0

@@ -129,9 +129,9 @@ def _add_strays(
         for at in sorted(set(range(len(lines))) - taken, key=lambda at: -likeness[question, at]):
             has_number = lines[at].number == numbers[question] and bool(lines[at].text)
             in_this_list = any(at - back in taken for back in (1, 2, 3)) and lines[at].column == lines[at - 1].column
-            alike = likeness[question, at] >= (0.5 if has_number else 0.75)
-            if alike or (has_number and in_this_list):
-                chosen[question], unsure[question] = [at], not (alike and has_number)
+            if (has_number and in_this_list) or likeness[question, at] >= 0.8:
+                sure = has_number and in_this_list and likeness[question, at] >= 0.5
+                chosen[question], unsure[question] = [at], not sure
                 break
 
 

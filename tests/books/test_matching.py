@@ -53,6 +53,7 @@ def test_two_tries_at_a_word_go_to_the_teacher():
 def test_last_weeks_list_and_the_facing_page_are_left_out():
     old = [f"{number}|{word}" for number, word in enumerate(LAST_WEEK, 1)]
     assert matched(*old, "", *NUMBERED[1:]) == ["", *WORDS[1:]]
+    assert matched("3|habits", "", *NUMBERED[:2], "3|", *NUMBERED[3:])[2] == ""
     facing = [f"{left}\t{right}" for left, right in zip(old, ["", *NUMBERED[1:]], strict=True)]
     assert matched(*facing) == ["", *WORDS[1:]]
 
