@@ -26,6 +26,7 @@ from gradebook.practice.retests import set_retest
 from gradebook.practice.rounds import make_practice
 from gradebook.roster.forms import enrol
 from gradebook.spelling.diagnosis import diagnose
+from recognition.blanks.regions import Region, Regions
 from recognition.books.line import Line
 from recognition.pages.layout import Box
 from recognition.reader.reading import Reading
@@ -62,6 +63,7 @@ def make_class(teacher: str, size: int, tests: Sequence[Misspellings]) -> School
     _sit(set_retest(practice, owner, today), slips, DOUBTFUL, picture, rng)
     for page in _pages(owner, [None] * TRAY_PAGES, worksheet.layouts.get(), picture):
         Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED)
+    _give_a_blank(worksheet, picture)
     school_class.assignments.update(released=True)
     return school_class
 
@@ -93,6 +95,14 @@ def _as_plain_paper(page: Page) -> None:
     lines = [Line(Box(*each.box or ()), reading).as_dict() for each, reading in zip(answers, readings, strict=True)]
     page.scan = StoredScan(model_id="", lines=lines, match={str(a.question_id): [at] for at, a in enumerate(answers)})
     page.save(update_fields=["scan"])
+
+
+def _give_a_blank(worksheet: Worksheet, picture: str) -> None:
+    """As if the teacher had uploaded their own worksheet and were about to check its regions."""
+    [page] = _pages(worksheet.owner, [None], worksheet.layouts.get(), picture)
+    Upload.objects.filter(pk=page.upload_id).update(blank_for=worksheet)
+    regions = Regions(tuple(Region(None, Box(0.1, row / 22, 0.5, (row + 0.8) / 22)) for row in range(1, 21)))
+    worksheet.blanks.create(page=page, picture=_blank_page(), stored=regions.as_dict())
 
 
 def _blank_page() -> bytes:

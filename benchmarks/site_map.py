@@ -47,6 +47,7 @@ def visits(school_class: SchoolClass) -> list[Visit]:
         "pages": page.pk,
         "answers": _answer_to_practise(work.student, student),
         "number": 1,
+        "blank_pk": work.assignment.worksheet.blanks.get().pk,
         "key": page.upload.batch,
     }
     of_test, of_retest = _ids_of(work), _ids_of(practice.retests.get().works.get(student=work.student))

@@ -1,8 +1,8 @@
 """Django looks here for the app's models. Each lives with its own step of the week."""
 
 from gradebook.assigning.models import Assignment, Sheet, Work
-from gradebook.capture.models import Phone, Shot
 from gradebook.blanks.models import Blank
+from gradebook.capture.models import Phone, Shot
 from gradebook.feedback.models import Card, WrongCode
 from gradebook.intake.models import Page, Upload
 from gradebook.marking.models import Answer, Change, Ink

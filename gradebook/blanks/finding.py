@@ -1,6 +1,7 @@
 """What a worker asks of a photo with no QR code: is it a copy of one of the teacher's own worksheets?"""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -22,21 +23,29 @@ class Copy:
     picture: bytes  # The flattened JPEG.
     crops: list[Crop]
     name: list[np.ndarray]  # The lines of handwriting in the name's region.
+    reused: bool  # Other worksheets have this blank too, so only the answers can tell which it is.
 
 
-def find_copy(photo: Photo, worksheet_ids: Collection[int]) -> Copy | None:
-    """Raises PageNotFound for a page that has a blank's lines but other print."""
-    saved = Blank.objects.filter(worksheet__in=worksheet_ids, saved=True).order_by("-worksheet_id", "pk")
-    worksheets = {
-        _prepared(pk, changed): owner for pk, changed, owner in saved.values_list("pk", "changed", "worksheet")
-    }
-    filled = copies.find_filled(photo, list(worksheets)) if worksheets else None
+def find_copy(photo: Photo, worksheet_ids: Sequence[int]) -> Copy | None:
+    """Of worksheets with the very same blank, the first is taken.
+
+    Raises PageNotFound for a page that has a blank's lines but other print.
+    """
+    saved = Blank.objects.filter(worksheet__in=worksheet_ids, saved=True).values_list("pk", "changed", "worksheet")
+    owners: dict[copies.Blank, int] = {}
+    users: dict[bytes, list[int]] = defaultdict(list)
+    for pk, changed, worksheet_id in sorted(saved, key=lambda row: worksheet_ids.index(row[2])):
+        blank = _prepared(pk, changed)
+        users[blank.jpeg].append(worksheet_id)
+        if users[blank.jpeg][0] == worksheet_id:
+            owners[blank] = worksheet_id
+    filled = copies.find_filled(photo, list(owners)) if owners else None
     if filled is None:
         return None
-    worksheet_id = worksheets[filled.blank]
-    questions = set(Question.objects.filter(worksheet=worksheet_id).values_list("pk", flat=True))
+    questions = set(Question.objects.filter(worksheet=owners[filled.blank]).values_list("pk", flat=True))
     crops = [crop for crop in filled.crops if crop.question in questions]
-    return Copy(worksheet_id, filled.page.jpeg(), crops, filled.name)
+    reused = len(set(users[filled.blank.jpeg])) > 1
+    return Copy(owners[filled.blank], filled.page.jpeg(), crops, filled.name, reused)
 
 
 @lru_cache(BLANKS_KEPT)

@@ -1,6 +1,7 @@
 """The end of a page's journey. Each ending is one transaction, and counts only while the worker's claim stands."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -14,7 +15,11 @@ from gradebook.models import Page, Work
 from recognition.books.line import Line
 from recognition.pages.layout import NAME, Box
 
+if TYPE_CHECKING:
+    from gradebook.intake.papers import Cut
+
 NO_NAME = "Penmark is not sure whose name is on this page."
+WHICH_WEEK = "Several worksheets use this paper, and these do not look like answers to the latest."
 NO_WORKSHEET = "This page does not clearly match any worksheet that you have given lately."
 
 
@@ -31,23 +36,29 @@ def finish(page: Page, state: Page.State, problem: str = "", picture: bytes = b"
     return True
 
 
-def file_answers(page: Page, picture: bytes, worksheet_id: int, found: Sequence[ReadAnswer], model_id: str) -> None:
+def file_answers(page: Page, cut: "Cut", found: Sequence[ReadAnswer], model_id: str) -> None:
     """For printed paper, where each answer has a known place."""
-    answers = [each for each in found if each.question != NAME]
+    answers, problem = [each for each in found if each.question != NAME], NO_NAME
     if page.work is None:
         name = [Line(Box(*each.box), each.reading) for each in found if each.question == NAME]
-        owners.find_owner(page, name, owners.open_works(page.upload.teacher, worksheet_id))
+        if cut.may_be_another and not owners.follow_their_keys(answers):
+            owners.find_owner(page, name, owners.open_works(page.upload.teacher))
+            page.work, problem = None, WHICH_WEEK
+        else:
+            owners.find_owner(page, name, owners.open_works(page.upload.teacher, cut.worksheet_id))
     page.question_ids = [each.question for each in answers]
-    _file(page, picture, answers, model_id, NO_NAME)
+    _file(page, cut.picture, answers, model_id, problem)
 
 
 def file_lines(page: Page, picture: bytes, lines: Sequence[Line], model_id: str) -> None:
     """For any other paper, where the lines must first be matched to a worksheet."""
     problem = NO_NAME
     if page.work is None:
-        works, clear = owners.fitting_works(lines, owners.open_works(page.upload.teacher))
-        owners.find_owner(page, lines, works)
-        if not clear:
+        works = owners.open_works(page.upload.teacher)
+        fitting, answering = owners.fitting_works(lines, works)
+        # "Rose" at the top of a page with no name is the first answer, not a child.
+        owners.find_owner(page, [line for at, line in enumerate(lines) if at not in answering], fitting or works)
+        if not fitting:
             page.work, problem = None, NO_WORKSHEET
     answers = matched(page, page.work, lines, model_id) if page.work else []
     _file(page, picture, answers, model_id, problem)

@@ -6,12 +6,18 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.utils import timezone
+from Levenshtein import ratio
 
 from gradebook.access import visible
 from gradebook.intake.lines import match_for
+from gradebook.marking.recording import ReadAnswer
 from gradebook.models import Assignment, Page, Work
+from recognition.books.answers import skeleton
 from recognition.books.line import Line
+from recognition.books.matching import ALIKE
 from recognition.books.names import RIVAL, rank, share_out
+from recognition.pages.layout import Box
+from worksheets.models import Question
 
 RECENT_ASSIGNMENTS = 12
 CLEAR_LEAD = 0.1  # How much better than the rest one worksheet must fit.
@@ -30,8 +36,8 @@ def open_works(teacher: User, worksheet_id: int | None = None) -> list[Work]:
     return list(ordered.select_related("student", "assignment__worksheet"))
 
 
-def fitting_works(lines: Sequence[Line], works: Sequence[Work]) -> tuple[list[Work], bool]:
-    """Those whose questions the page fits best, and whether it fits them clearly. If it fits none, all of them."""
+def fitting_works(lines: Sequence[Line], works: Sequence[Work]) -> tuple[list[Work], set[int]]:
+    """Those whose questions the page clearly fits best, if any, and the lines that answer those questions."""
     named = _by_student(lines, works)
     alike: dict[tuple[int, int], list[Work]] = defaultdict(list)
     for work in works:
@@ -39,9 +45,17 @@ def fitting_works(lines: Sequence[Line], works: Sequence[Work]) -> tuple[list[Wo
             alike[work.assignment.worksheet_id, work.variant].append(work)
     matches = [(match_for(group[0], list(group[0].questions()), lines), group) for group in alike.values()]
     best = max((match.fit for match, _ in matches if not match.in_doubt), default=None)
-    if best is None:
-        return list(works), False
-    return [work for match, group in matches if match.fit > best - CLEAR_LEAD for work in group], True
+    fitting = [(match, group) for match, group in matches if best is not None and match.fit > best - CLEAR_LEAD]
+    answering = {at for match, _ in fitting for answer in match.answers for at in answer.lines}
+    return [work for _, group in fitting for work in group], answering
+
+
+def follow_their_keys(answers: Sequence[ReadAnswer]) -> bool:
+    """Whether most of what is written looks like tries at these questions."""
+    keys = dict(Question.objects.filter(pk__in=[each.question for each in answers]).values_list("pk", "keys"))
+    written = [(each.question, skeleton(Line(Box(*each.box), each.reading).text)) for each in answers]
+    alike = [max(ratio(text, skeleton(key)) for key in keys[pk]) >= ALIKE for pk, text in written if text]
+    return 2 * sum(alike) > len(alike)
 
 
 def find_owner(page: Page, lines: Sequence[Line], works: Sequence[Work]) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from gradebook.access import visible
 from gradebook.blanks.finding import find_copy
 from gradebook.intake.owners import open_works
@@ -30,6 +32,7 @@ class Cut:
     worksheet_id: int
     crops: list[Crop]
     picture: bytes
+    may_be_another: bool = False  # Worksheet, printed on the same paper.
 
 
 def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
@@ -39,8 +42,10 @@ def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
         flat = search.flatten(page.layout.layout)
         return Cut(page.layout.worksheet_id, cut_answers(flat), flat.jpeg())
     works = [page.work] if page.work else open_works(page.upload.teacher)
-    if copy := find_copy(photo, {work.assignment.worksheet_id for work in works}):
-        return Cut(copy.worksheet_id, [Crop(NAME, copy.name, (0, 0, 1, 0.1), False), *copy.crops], copy.picture)
+    given_first = sorted(works, key=lambda work: work.assignment.date > timezone.localdate())
+    if copy := find_copy(photo, list(dict.fromkeys(work.assignment.worksheet_id for work in given_first))):
+        name = Crop(NAME, copy.name, (0, 0, 1, 0.1), False)
+        return Cut(copy.worksheet_id, [name, *copy.crops], copy.picture, copy.reused)
     return scan(photo, reader)
 
 

@@ -55,7 +55,7 @@ def mark_next_pages() -> bool:
                 for crop in cut.crops
             ]
             with failing_alone(page):
-                file_answers(page, cut.picture, cut.worksheet_id, found, reader.model_id)
+                file_answers(page, cut, found, reader.model_id)
     return bool(pages)
 
 

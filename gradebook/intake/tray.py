@@ -38,7 +38,7 @@ def set_aside(page: Page) -> None:
 @transaction.atomic
 def disown(page: Page) -> None:
     """The page is another child's. Its marks leave this student, and it waits in the tray."""
-    for work in locked(Work.objects.filter(pk=page.work_id)):
+    for work in locked(Work.objects.filter(pages=page)):
         page.answers.all().delete()
         problem = f"This page was filed under {work.student}, but someone else wrote it."
         odds = [[other.pk, 0] for other in work.assignment.works.exclude(pk=work.pk)]

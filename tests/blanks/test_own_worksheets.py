@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from datetime import timedelta
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ from gradebook.intake.tasks import mark_waiting_pages
 from gradebook.models import Work
 from tests.blanks.conftest import KEYS
 from tests.blanks.sheets import bound, filled, shoot
-from tests.classroom import answers_of, make_teacher, signed_in, upload
+from tests.classroom import DAY, answers_of, give, make_teacher, signed_in, upload
 
 
 def save(web, shown, regions=None):
@@ -102,3 +103,22 @@ def test_a_blank_is_reached_only_by_the_worksheets_teachers(web, school_class, o
         assert [visitor.get(root + end).status_code for end in ("", f"{blank}/picture.jpg")] == [status] * 2
     ends = ("upload/", "save/", f"{blank}/turn/", f"{blank}/remove/")
     assert {outsider.post(root + end).status_code for end in ends} == {404}
+
+
+def test_one_blank_used_every_week_goes_by_the_answers_on_it(web, teacher, school_class, own, send, pictures):
+    save(web, send(pictures.pdf))
+    words = ["apple", "window", "purple", "horse", "cloud", "garden", "monkey", "pencil", "river"]
+    own.assignments.update(date=DAY)
+    latest = give(school_class, "\n".join(words), DAY + timedelta(weeks=1))
+    blank = own.blanks.get()
+    old, new = (each.questions.values_list("pk", flat=True) for each in (own, latest.worksheet))
+    for region in blank.stored["answers"]:
+        region["question"] = dict(zip(old, new, strict=True))[region["question"]]
+    page = blank.page.upload.pages.create(index=1, state="marked")
+    latest.worksheet.blanks.create(page=page, picture=blank.picture, stored=blank.stored, saved=True)
+
+    [this_week] = upload(teacher, shoot(filled(pictures, words, "Ada")))
+    assert (this_week.work.assignment, this_week.work.points) == (latest, 9)
+    [late] = upload(teacher, shoot(filled(pictures, KEYS, "Ben")))
+    assert (late.state, late.work) == ("unplaced", None)
+    assert "Several worksheets use this paper" in late.problem

@@ -77,6 +77,11 @@ def test_a_name_that_two_children_share_is_asked_about(works, teacher, web):
     assert outcomes(works["Sam Patel"]) == ["right"] * 6
 
 
+def test_a_first_answer_that_is_also_a_childs_name_does_not_file_the_page(teacher):
+    give(make_class(teacher, ["Rose Hill", "Martha Reed"]), "rose\nrabbit\nfriend\nbecause")
+    assert states(upload(teacher, book("Rose", "rabbit", "friend", "because"))) == ["unplaced"]
+
+
 def test_the_same_worksheet_in_two_classes_goes_by_the_name(works, teacher):
     other = make_class(teacher, ["Henry Stone"], "Year 4")
     worksheet = works["Sam Lee"].assignment.worksheet

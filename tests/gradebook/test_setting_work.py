@@ -1,5 +1,6 @@
 import pypdfium2
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
 from gradebook.models import Assignment, Sheet, Student
 from tests.classroom import hand_in, make_class, make_teacher, make_worksheet, type_in, worksheet_data
@@ -100,3 +101,7 @@ def test_a_class_made_by_mistake_can_be_deleted_even_with_its_page_in_the_tray(a
     web.post(f"/worksheets/{assignment.worksheet_id}/delete/")
     assert (Student.objects.count(), Worksheet.objects.count()) == (0, 0)
     assert "photo.jpg" in web.get("/tray/").text
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", "--check", "--dry-run")
