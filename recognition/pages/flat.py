@@ -54,7 +54,7 @@ def resampled(
     sources = cv2.resize(mesh.astype(np.float32), None, fx=MESH, fy=MESH)[MESH : MESH + height, MESH : MESH + width]
     picture = cv2.remap(photo, sources, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     cells = cv2.resize(sources, None, fx=1 / COARSE, fy=1 / COARSE, interpolation=cv2.INTER_NEAREST)
-    return picture, ((cells < 0) | (cells >= photo.shape[1::-1])).any(axis=-1)
+    return picture, np.asarray(((cells < 0) | (cells >= photo.shape[1::-1])).any(axis=-1))
 
 
 def evened(picture: np.ndarray, sample: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
