@@ -8,6 +8,7 @@ import numpy as np
 from recognition.books.levelling import Level
 from recognition.books.line import Line
 from recognition.books.strokes import Strokes
+from recognition.pages.formats import TOO_BLURRY
 from recognition.pages.ink import Marks, darkness_of
 from recognition.pages.locate import PageNotFound
 
@@ -18,7 +19,6 @@ LEAST_LEGIBLE = 0.3
 NO_PAGE = "No page of writing was found in this picture. Take it again with the whole page in view and in focus."
 TOO_SMALL = "This picture is too small to read. Send the original photo."
 BLANK = "Nothing is written on this page."
-BLURRED = "This photo is too blurry to read. Hold the camera still and take it again."
 
 
 class BlankPage(PageNotFound):
@@ -44,7 +44,7 @@ def why_no_writing(page: Level) -> PageNotFound:
     if colour.min() < max(135, 0.6 * colour.max()):
         return PageNotFound(NO_PAGE)
     smears = cv2.erode(darkness_of(small, darkest_paper=1), np.ones((4, 4), np.uint8))[paper] > 8
-    return PageNotFound(BLURRED) if smears.sum() > 150 else BlankPage(BLANK)
+    return PageNotFound(TOO_BLURRY) if smears.sum() > 150 else BlankPage(BLANK)
 
 
 def is_legible(lines: Sequence[Line]) -> bool:

@@ -12,7 +12,6 @@ from recognition.books.line import Line, around
 from recognition.books.numbering import Item, items_in, without_label
 from recognition.books.order import in_reading_order
 from recognition.books.quality import (
-    BLURRED,
     NO_PAGE,
     SOFT,
     TOO_SMALL,
@@ -27,6 +26,7 @@ from recognition.books.strokes import find_strokes
 from recognition.books.upright import quarter_turns
 from recognition.pages.files import Photo
 from recognition.pages.flat import as_jpeg
+from recognition.pages.formats import TOO_BLURRY
 from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
 from recognition.pages.locate import PageNotFound
@@ -96,7 +96,7 @@ def _read(level: Level, marks: Marks, reader: Reader) -> Scan:
     if strokes is None:
         raise why_no_writing(level)
     if (soft := softness(marks, strokes)) > TOO_SOFT:
-        raise PageNotFound(BLURRED)
+        raise PageNotFound(TOO_BLURRY)
 
     turns = quarter_turns(marks, strokes, reader)
     strokes, marks = strokes.turned(turns).handwritten(), Marks(np.rot90(marks.darkness, turns), marks.faintest)
@@ -114,7 +114,7 @@ def _read(level: Level, marks: Marks, reader: Reader) -> Scan:
     read = iter(reader.read_placed([answer.for_reader for answer in answers]))
     lines = [_line(item, *(next(read) if item.answer else (Reading(), [])), page) for item in items]
     if not is_legible(lines):
-        raise PageNotFound(BLURRED if page.is_soft else NO_PAGE)
+        raise PageNotFound(TOO_BLURRY if page.is_soft else NO_PAGE)
     return Scan(cv2.rotate(level.picture, 3 - turns) if turns else level.picture, in_reading_order(lines))
 
 
