@@ -1,11 +1,15 @@
 """The `penmark` command."""
 
 import importlib
+import os
 import pkgutil
 
 import click
 
 from penmark import commands
+
+# Penmark gives each core a picture of its own, so OpenBLAS's idle threads would only spin beside them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class Commands(click.Group):

@@ -39,7 +39,6 @@ def sweep(threads: int, nudged: threading.Event) -> None:
 
 def main() -> None:
     nudged = exit_with_parent()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each thread marks a page of its own.
     start_django()
 
     import cv2
