@@ -1,7 +1,7 @@
 from django import template
 
 from gradebook.marking.models import Answer, Outcome
-from gradebook.spelling.edits import aligned
+from gradebook.spelling.edits import MAX_LETTERS, aligned
 from gradebook.spelling.patterns import catalogue
 
 register = template.Library()
@@ -16,10 +16,15 @@ def sign(outcome: str) -> str:
 
 @register.inclusion_tag("marking/_letters.html")
 def letters_against_key(answer: Answer) -> dict[str, object]:
-    """The key above what was written, letter by letter. Unsure letters are never shown as slips."""
-    columns = aligned(answer.key, answer.letters or "")
+    """The key above what was written, letter by letter. Where the letters are unsure, it is what was read."""
+    written = answer.letters or (answer.text.lower() if answer.key.islower() else answer.text)[:MAX_LETTERS]
+    columns = aligned(answer.key, written)
     kinds = ["same" if e == w else "missing" if not w else "extra" if not e else "swapped" for e, w in columns]
-    return {"answer": answer, "columns": [(*column, kind) for column, kind in zip(columns, kinds, strict=True)]}
+    return {
+        "key": answer.key,
+        "written": written,
+        "columns": [(*column, kind) for column, kind in zip(columns, kinds, strict=True)],
+    }
 
 
 @register.filter
