@@ -45,6 +45,7 @@ def test_a_teacher_goes_from_an_empty_install_to_marks(page, shared, tmp_path):
         page.get_by_role("link", name="Ben").click()
         second = page.locator(".answer").nth(1)
         assert second.get_by_alt_text("Ben's handwriting").evaluate("i => i.decode().then(() => i.naturalWidth)") > 50
+        expect(second.locator(".letters")).to_be_visible()
         second.get_by_text("Change").click()
         second.get_by_label("What is written").fill("the")
         second.get_by_role("button", name="Save").click()
