@@ -52,7 +52,8 @@ class Crop:
 
     def after(self, x: int, marks: Marks, size: float) -> "Crop | None":
         """Cleaned afresh, since what comes before may be in a darker pen."""
-        return crop_of(self.uncleaned.where(self.uncleaned.xs >= x), marks, size)
+        rest = self.uncleaned.xs >= x
+        return crop_of(self.uncleaned.where(rest), marks, size) if rest.any() else None
 
 
 def crop_of(row: Row, marks: Marks, size: float) -> Crop | None:

@@ -32,6 +32,10 @@ class _Guess:
     support: int  # How many neighbours carry the numbers that this one leads us to expect.
 
     @property
+    def is_sure(self) -> bool:
+        return self.support + self.head.in_digits + self.head.is_stopped >= 2 and self.number is not None
+
+    @property
     def merit(self) -> float:
         head = self.head
         looks = bool(head.numbers) + head.in_digits + head.is_stopped
@@ -59,11 +63,12 @@ def items_in(crops: Sequence[Crop], marks: Marks, size: float, reader: Reader) -
         in_a_list = len(counting) >= max(2, 0.4 * len(near)) and 3 * sum(leads[at] for at in near) >= len(near)
         if guess and _is_label(guess, in_a_list, crop, size):
             end = guess.head.end
-            label, answer = (crop.before(end), crop.after(end, marks, size)) if end else (crop, None)
-            items.append(Item(label, guess.number, answer, in_a_list))
+            # An answer much paler than its number was left out when the two were cleaned together.
+            answer = crop.after(end or int(crop.box.right + 0.2 * size), marks, size)
+            items.append(Item(crop.before(end) if end else crop, guess.number, answer, in_a_list))
         else:
             items.append(Item(None, None, crop, in_a_list))
-    return _joined(items, beside)
+    return _joined(items, crops, beside, [bool(guess and guess.is_sure) for guess in guesses])
 
 
 def without_label(line: Line, item: Item) -> Line:
@@ -133,10 +138,16 @@ def _beside(crop: Crop, crops: Sequence[Crop], size: float) -> int | None:
     return min(after, key=lambda at: after[at], default=None)
 
 
-def _joined(items: list[Item], beside: list[int | None]) -> list[Item]:
+def _joined(items: list[Item], crops: Sequence[Crop], beside: list[int | None], sure: list[bool]) -> list[Item]:
     """Gives each number that stands alone, as in a margin, the writing next along its row."""
     joined = dict(enumerate(items))
-    for index, (item, after) in enumerate(zip(items, beside, strict=True)):
-        if item.answer is None and after is not None and after in joined and items[after].label is None:
-            joined[index] = Item(item.label, item.number, joined.pop(after).answer, item.in_a_list)
+    for index in sorted(joined, key=lambda at: crops[at].box.left):
+        item, after = items[index], beside[index]
+        if item.answer or index not in joined:
+            continue
+        if after is not None and after in joined and not (items[after].label and sure[after]):
+            del joined[after]
+            joined[index] = replace(item, answer=crops[after])
+        elif not sure[index]:  # A short word can pass for a number, and would leave a blank.
+            joined[index] = Item(None, None, item.label, item.in_a_list)
     return list(joined.values())

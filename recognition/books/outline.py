@@ -11,9 +11,11 @@ from recognition.pages.files import Photo
 
 SIDE = 480  # Outlines are looked for in a picture about this long.
 EDGE = 0.07  # A step in brightness of this share, within three pixels, is an edge. Most shadows are softer.
+FAINT_EDGES = (0.025, 0.012)  # These count only where they make four straight sides.
 LEAST_AREA = 0.08
 STROKE = 45
 MOST_LOST = 0.02  # Of the writing.
+_ANGLES = np.radians(np.arange(0, 180, 0.5))
 
 
 @dataclass(frozen=True)
@@ -31,21 +33,26 @@ def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
     bare = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), 5)
     height, width = bare.shape[:2]
     strokes = cv2.resize((darkness > STROKE).astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
-    hulls = [hull for mask in _candidates(bare, strokes) if (hull := _solid_hull(mask)) is not None]
+    steps = cv2.split(cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    edges = (cv2.max(cv2.max(steps[0], steps[1]), steps[2]).astype(np.float32) - 1) / np.maximum(bare[..., 1], 1)
+    hulls = [hull for mask in _candidates(bare, edges, strokes) if (hull := _solid_hull(mask)) is not None]
     safe = (hull for hull in hulls if _holds_the_writing(hull, bare, strokes))
     # The marks on a speckled desk pass for writing, but the paper stands out from it on every side.
     largest_first = sorted(hulls, key=cv2.contourArea, reverse=True)
     plain = (hull for hull in largest_first if _is_on_speckles(hull, small, strokes))
     hull = next(chain(safe, plain), np.array([(0, 0), (width, 0), (width, height), (0, height)], np.int32))
+    if _share_at_frame(hull, width, height) > 0:  # A desk as light as the paper may have been taken in with it.
+        sheets = (sheet for least in FAINT_EDGES if (sheet := _sheet(edges < least)) is not None)
+        hull = next(
+            (each for each in sheets if _holds_the_writing(each, bare, _without_grain(strokes, darkness))), hull
+        )
     return Outline(hull.astype(np.float32) * factor, _corners(hull, width, height) * factor)
 
 
-def _candidates(bare: np.ndarray, strokes: np.ndarray) -> Iterator[np.ndarray]:
+def _candidates(bare: np.ndarray, edges: np.ndarray, strokes: np.ndarray) -> Iterator[np.ndarray]:
     """Masks that may be the paper, tightest first."""
     green = np.ascontiguousarray(bare[..., 1])
-    steps = cv2.split(cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-    smooth = (cv2.max(cv2.max(steps[0], steps[1]), steps[2]) < EDGE * green + 1).view(np.uint8)
-    count, regions, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
+    count, regions, stats, _ = cv2.connectedComponentsWithStats((edges < EDGE).view(np.uint8), connectivity=4)
     if count > 1:
         areas = stats[:, cv2.CC_STAT_AREA]
         whiteness = np.bincount(regions.ravel(), green.ravel()) / np.maximum(areas, 1)
@@ -74,6 +81,44 @@ def _solid_hull(mask: np.ndarray) -> np.ndarray | None:
     return hull if LEAST_AREA < area / mask.size < 0.97 and sum(map(cv2.contourArea, large)) > 0.75 * area else None
 
 
+def _sheet(smooth: np.ndarray) -> np.ndarray | None:
+    """The corners of the smooth region in the middle, if it has four straight sides but for leaks into the desk."""
+    height, width = smooth.shape
+    solid = cv2.morphologyEx(smooth.view(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
+    regions = cv2.connectedComponents(solid, connectivity=4)[1]
+    counts = np.bincount(regions[height // 4 : -height // 4, width // 4 : -width // 4].ravel(), minlength=2)
+    main = (regions == 1 + counts[1:].argmax()).view(np.uint8)
+    if not LEAST_AREA < main.mean() < 0.95:
+        return None
+    rim = max(cv2.findContours(main, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    points = rim[:, 0] - np.array([width, height]) / 2
+    sides: list[tuple[float, float]] = []
+    left = points[(np.abs(points) < (width / 2 - 2, height / 2 - 2)).all(axis=1)]
+    normals = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+    for _ in range(4):  # Each round takes the line that most of the rim still left lies on.
+        places = (normals @ left.T).round().astype(int) + width + height
+        votes = np.array([np.bincount(row, minlength=2 * (width + height)) for row in places], np.float32)
+        _, most, _, (place, angle) = cv2.minMaxLoc(cv2.boxFilter(votes, -1, (3, 1), normalize=False))
+        if most < 0.15 * min(width, height):
+            return None
+        distance = place - width - height
+        sides.append((_ANGLES[angle] + np.pi * (distance < 0), abs(distance)))
+        left = left[np.abs(places[angle] - place) > 6]
+    angles, distances = np.array(sorted(sides)).T
+    if (np.sin(np.roll(angles, -1) - angles) < 0.85).any():
+        return None
+    lines = np.column_stack([np.cos(angles), np.sin(angles), -distances])
+    corners = np.cross(lines, np.roll(lines, -1, axis=0))
+    return np.asarray(corners[:, :2] / corners[:, 2:] + (width / 2, height / 2)).round().astype(np.int32)
+
+
+def _without_grain(strokes: np.ndarray, darkness: np.ndarray) -> np.ndarray:
+    """The grain of a desk runs one way, and writing runs every way."""
+    small = cv2.resize(darkness, strokes.shape[::-1], interpolation=cv2.INTER_AREA)
+    along, across = cv2.split(cv2.cornerEigenValsAndVecs(small, 7, 3))[:2]
+    return strokes * (cv2.min(along, across) > 0.2 * cv2.max(along, across))
+
+
 def _is_on_speckles(hull: np.ndarray, small: np.ndarray, strokes: np.ndarray) -> bool:
     inside = cv2.fillConvexPoly(np.zeros(small.shape[:2], np.uint8), hull, (1,))
     green = cv2.blur(small[..., 1], (5, 5))
@@ -97,14 +142,18 @@ def _holds_the_writing(hull: np.ndarray, bare: np.ndarray, strokes: np.ndarray) 
     return bool(strokes[outside].sum() <= MOST_LOST * strokes[inside > 0].sum())
 
 
+def _share_at_frame(hull: np.ndarray, width: int, height: int) -> float:
+    at_frame = ((hull <= 1) | (hull >= (width - 2, height - 2))).any(axis=1)
+    sides = np.linalg.norm(hull - np.roll(hull, 1, axis=0), axis=1)
+    return float(sides[at_frame & np.roll(at_frame, 1)].sum() / sides.sum())
+
+
 def _corners(hull: np.ndarray, width: int, height: int) -> np.ndarray:
     """Clockwise from the one nearest the top left."""
     left, top, wide, tall = cv2.boundingRect(hull)
     right, bottom = min(left + wide, width), min(top + tall, height)
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
-    at_frame = ((hull <= 1) | (hull >= (width - 2, height - 2))).any(axis=1)
-    sides = np.linalg.norm(hull - np.roll(hull, 1, axis=0), axis=1)
-    if len(hull) < 4 or sides[at_frame & np.roll(at_frame, 1)].sum() > 0.1 * sides.sum():
+    if len(hull) < 4 or _share_at_frame(hull, width, height) > 0.1:
         return corners
     quad = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)
     edges = np.roll(quad, -1, axis=0) - quad

@@ -12,6 +12,7 @@ SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
 THICKEST_DOT, DOTS_IN_A_LINE = 8, 18
 EDGE, PEAK = 0.14, 0.22  # Of the page's usual stroke: how dark ink must be all along, and somewhere.
 LEAST_COILS = 10
+STREAK, SHORTEST_STREAK, LEAST_STREAKS = 7, 80, 12  # Times as long as it is wide; pixels; on a page.
 PRINTED_RUN = 22  # No hand keeps so many letters in a row small, separate and close.
 
 
@@ -96,6 +97,15 @@ class Strokes:
         return 2.0 * (rise > 0.4 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2 * self.letter
 
 
+def pen_of(marks: Marks) -> float:
+    """The darkness of the page's usual stroke, or 0 if it has none."""
+    some = marks.darkness[::2, ::2]
+    dark = some[some > 1.5 * marks.faintest]
+    if len(dark) < 20:
+        return 0.0
+    return float(np.percentile(dark[dark >= 0.4 * np.percentile(dark, 98)], 75))
+
+
 def _dotted(stats: np.ndarray, strength: np.ndarray, inked: np.ndarray) -> np.ndarray:
     """Which pieces are the dots or dashes of a line across or down the page: many in a row, and all alike."""
     dotted = np.zeros(len(stats), bool)
@@ -123,8 +133,20 @@ def _binding(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarr
     return at_edge & (alike.sum() >= max(LEAST_COILS, 0.6 * len(alike)))
 
 
-def find_strokes(marks: Marks, pen: float, paper: np.ndarray) -> Strokes | None:
-    """Leaves out specks, what shows through from the other side, creases, punched holes and a spiral binding."""
+def _grain(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarray) -> np.ndarray:
+    """The streaks of a desk that was taken for paper: pieces as thin and straight as no letter, and many of them."""
+    area = np.maximum(np.bincount(pieces, minlength=len(stats)), 1)
+    x, y = (places - (np.bincount(pieces, places, len(stats)) / area)[pieces] for places in (xs, ys))
+    xx, yy, xy = (np.bincount(pieces, product, len(stats)) for product in (x * x, y * y, x * y))
+    spread = np.sqrt((xx * yy - xy**2).clip(0))
+    solid = area**2 > 0.7 * 12 * spread  # A bar fills the rectangle of its own spread, and a joined word does not.
+    long = solid & (STREAK * spread < xx + yy) & (stats[:, 2:4].max(axis=1) > SHORTEST_STREAK)
+    return long & (long.sum() >= LEAST_STREAKS)
+
+
+def find_strokes(marks: Marks, paper: np.ndarray) -> Strokes | None:
+    """Leaves out specks, show-through, creases, punched holes, a spiral binding and a desk's grain."""
+    pen = pen_of(marks)
     if pen < 2.2 * marks.faintest:
         return None
     marked = (marks.darkness >= max(marks.faintest, EDGE * pen)).view(np.uint8)
@@ -136,7 +158,7 @@ def find_strokes(marks: Marks, pen: float, paper: np.ndarray) -> Strokes | None:
     hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
     hole = (breadth > 2 * SMALLEST) & (breadth > 0.8 * length) & (stats[:, 4] > 0.68 * length * breadth)
     ys, xs = np.divmod(at, marked.shape[1])
-    inked = (dark >= 4) & ~hairline & ~hole & ~_binding(stats, pieces, ys, xs, paper)
+    inked = (dark >= 4) & ~hairline & ~hole & ~_binding(stats, pieces, ys, xs, paper) & ~_grain(stats, pieces, ys, xs)
     kept = (inked & ~_dotted(stats, np.bincount(pieces, darkness, count), inked))[pieces]
     if kept.sum() < 60:
         return None

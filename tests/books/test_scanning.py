@@ -107,6 +107,34 @@ def test_a_faint_answer_is_not_a_blank(reader, book):
     assert read(photo_of(book.page), reader)[2].startswith("?")
 
 
+def test_an_answer_much_paler_than_its_number_is_not_a_blank(reader):
+    book = Copybook(Stationery(Ruling.PLAIN), np.random.default_rng(0), pen=(20, 20, 20))
+    for row, word in enumerate(WORDS):
+        x = book.write(ink(f"{row + 1}."), row, MARGIN + 3).right + 3
+        book.write(ink(word), row, x, pen=(190, 190, 190) if row == 2 else None)
+    assert read(photo_of(book.page), reader) == [*WORDS[:2], "?rabbit", *WORDS[3:]]
+
+
+@pytest.mark.parametrize("gap", [3, 12, 22])
+def test_a_short_answer_is_not_taken_for_a_number_with_a_blank(reader, book, gap):
+    words = ["MORE", "so", "rabbit", "is", "school", "GO", "night", "to"]
+    for row, word in enumerate(words):
+        x = MARGIN + 3 if row == 7 else book.write(ink(f"{row + 1}."), row, MARGIN + 3).right + gap
+        book.write(ink(word), row, x)
+    assert [text.lstrip("?") for text in read(photo_of(book.page), reader, words)] == [word.lower() for word in words]
+
+
+@pytest.mark.parametrize(("streaks", "left"), [((6, 250), 200), ((300, 8), 200), ((6, 250), -60)])
+def test_a_desk_as_light_as_the_paper_is_not_the_page(reader, streaks, left):
+    page = cv2.resize(page_of(NUMBERED, Stationery(tint=(225, 222, 205))), (1130, 1600), interpolation=cv2.INTER_AREA)
+    grain = cv2.resize(np.random.default_rng(0).normal(1, 0.12, streaks), (1500, 2000))
+    photo = (grain[..., None] * (222, 218, 208)).clip(0, 255).astype(np.uint8)
+    photo[200:1800, max(left, 0) : left + 1130] = page[:, max(-left, 0) :]
+    assert read(photo, reader) == WORDS
+    if left > 0:
+        assert scan(photo, reader).picture.shape[:2] == pytest.approx((1600, 1130), rel=0.03)
+
+
 def test_dotted_paper_on_a_speckled_desk(reader):
     page = page_of(NUMBERED, Stationery(Ruling.PLAIN))
     for x, y in np.ndindex(42, 59):
