@@ -42,10 +42,7 @@ def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
     plain = (hull for hull in largest_first if _is_on_speckles(hull, small, strokes))
     hull = next(chain(safe, plain), np.array([(0, 0), (width, 0), (width, height), (0, height)], np.int32))
     if _share_at_frame(hull, width, height) > 0:  # A desk as light as the paper may have been taken in with it.
-        sheets = (sheet for least in FAINT_EDGES if (sheet := _sheet(edges < least)) is not None)
-        hull = next(
-            (each for each in sheets if _holds_the_writing(each, bare, _without_grain(strokes, darkness))), hull
-        )
+        hull = next(_faint_sheets(bare, edges, strokes, darkness), hull)
     return Outline(hull.astype(np.float32) * factor, _corners(hull, width, height) * factor)
 
 
@@ -79,6 +76,17 @@ def _solid_hull(mask: np.ndarray) -> np.ndarray | None:
     hull = cv2.convexHull(np.concatenate(large))[:, 0]
     area = cv2.contourArea(hull)
     return hull if LEAST_AREA < area / mask.size < 0.97 and sum(map(cv2.contourArea, large)) > 0.75 * area else None
+
+
+def _faint_sheets(
+    bare: np.ndarray, edges: np.ndarray, strokes: np.ndarray, darkness: np.ndarray
+) -> Iterator[np.ndarray]:
+    """A margin can pass for a faint edge, so the writing must stand well clear of each."""
+    for least in FAINT_EDGES:
+        if (sheet := _sheet(edges < least)) is not None:
+            inner = (0.92 * sheet + 0.08 * sheet.mean(axis=0)).astype(np.int32)
+            if _holds_the_writing(inner, bare, _without_grain(strokes, darkness)):
+                yield sheet
 
 
 def _sheet(smooth: np.ndarray) -> np.ndarray | None:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from recognition.books.rows import Row, inked_spans
-from recognition.books.strokes import THICKEST_DOT, pen_of
+from recognition.books.strokes import THICKEST_DOT, pen_of, pieces_of
 from recognition.pages.ink import Marks
 
 TINTED = 0.22  # How much less a coloured stroke darkens its own channel, as a share of its darkness.
@@ -58,7 +58,7 @@ def part_pens(marks: Marks, picture: np.ndarray) -> Pens:
         if not (tinted.any() and rest.any()):
             continue
         stands_out = np.median(tints[colour][tinted]) - np.median(tints[colour][rest]) > CLEARLY
-        if not stands_out or (share := _share(before, at[tinted])) > ALL:
+        if not stands_out or (share := _share(before, at, tinted)) > ALL:
             continue
         kept = _without(before, at, tinted, shades[:, colour.clear], shades[:, colour.dark])
         aside = pens.aside
@@ -110,23 +110,22 @@ def _mask(at: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 
 def _in_strokes(tinted: np.ndarray, at: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Pencil takes the colour of a ruled line that it runs along, so only what is by a broader piece counts."""
-    if tinted.sum() < THICKEST_DOT**2:
-        return np.zeros_like(tinted)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(_mask(at[tinted], shape))
+    pieces, stats = pieces_of(*np.divmod(at[tinted], shape[1]))
     broad = (stats[:, 2:4].min(axis=1) > THICKEST_DOT) & (stats[:, cv2.CC_STAT_AREA] > THICKEST_DOT**2)
-    seeds = _mask(at[tinted & broad[labels.ravel()[at]]], shape)
+    if not broad.any():
+        return np.zeros_like(tinted)
+    seeds = _mask(at[tinted][broad[pieces]], shape)
     return tinted & (cv2.dilate(seeds, np.ones((41, 41), np.uint8)).ravel()[at] > 0)
 
 
-def _share(marks: Marks, tinted: np.ndarray) -> float:
+def _share(marks: Marks, at: np.ndarray, tinted: np.ndarray) -> float:
     """Of the writing. Pale pencil counts in full, but dots and specks don't."""
-    strong = (marks.darkness > max(2.5 * marks.faintest, 0.25 * pen_of(marks))).view(np.uint8)
-    if strong.ravel()[tinted].sum() < 0.1 * cv2.countNonZero(strong):
+    strong = marks.darkness.ravel()[at] > max(2.5 * marks.faintest, 0.25 * pen_of(marks))
+    if tinted[strong].sum() <= 0.1 * strong.sum():
         return 0.0
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(strong)
-    letters = stats[:, 2:4].min(axis=1) > THICKEST_DOT
-    letters[0] = False
-    return float(letters[pieces.ravel()[tinted]].sum() / max(stats[letters, cv2.CC_STAT_AREA].sum(), 1))
+    pieces, stats = pieces_of(*np.divmod(at[strong], marks.darkness.shape[1]))
+    letters = (stats[:, 2:4].min(axis=1) > THICKEST_DOT)[pieces]
+    return float(tinted[strong][letters].sum() / max(letters.sum(), 1))
 
 
 def _without(marks: Marks, at: np.ndarray, tinted: np.ndarray, clear: np.ndarray, dark: np.ndarray) -> Marks:

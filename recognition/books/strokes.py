@@ -1,5 +1,6 @@
 """A page's ink as connected pieces, and the size of its writing."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,39 +42,31 @@ class Strokes:
         kept = ~(margins | self._small_print())[self.pieces]
         if kept.all() or kept.mean() < 0.1:
             return self
-        pieces = np.unique(self.pieces[kept], return_inverse=True)[1]
+        pieces = _renumbered(self.pieces[kept])
         return Strokes(self.ys[kept], self.xs[kept], self.darkness[kept], pieces, self.shape)
 
     def _small_print(self) -> np.ndarray:
         small = (self.heights < 0.8 * self.size)[self.pieces]
+        if np.count_nonzero(self.heights < 0.8 * self.size) < PRINTED_RUN:
+            return np.zeros(len(self.heights), bool)
         marked = np.zeros((self.shape[0] // 2 + 1, self.shape[1] // 2 + 1), np.uint8)
         marked[self.ys[small] // 2, self.xs[small] // 2] = 1
-        count, runs, stats, _ = cv2.connectedComponentsWithStats(
-            cv2.dilate(marked, np.ones((2, int(self.size / 5)), np.uint8))
-        )
+        reach = int(self.size / 5)
+        count, runs = cv2.connectedComponents(cv2.dilate(marked, np.ones((2, reach), np.uint8)))
         run_of = np.zeros(len(self.heights), int)
         run_of[self.pieces[small]] = runs[self.ys[small] // 2, self.xs[small] // 2]
         letters = np.bincount(run_of, self.heights > 0.15 * self.size, count)
-        printed = (
-            (letters >= PRINTED_RUN)
-            & (letters > 1.6 * 2 * stats[:, cv2.CC_STAT_WIDTH] / self.size)
-            & (np.arange(count) > 0)
-        )
+        widths = _spans(run_of[self.pieces], self.xs // 2)[1] + reach - 1
+        printed = (letters >= PRINTED_RUN) & (letters > 1.6 * 2 * widths / self.size) & (np.arange(count) > 0)
         return printed[run_of]
 
     @cached_property
     def heights(self) -> np.ndarray:
-        return self._extents(self.ys)
+        return _spans(self.pieces, self.ys)[1]
 
     @cached_property
     def widths(self) -> np.ndarray:
-        return self._extents(self.xs)
-
-    def _extents(self, places: np.ndarray) -> np.ndarray:
-        firsts, lasts = np.full((2, self.pieces.max() + 1), [[places.max()], [0]], places.dtype)
-        np.minimum.at(firsts, self.pieces, places)
-        np.maximum.at(lasts, self.pieces, places)
-        return lasts - firsts + 1
+        return _spans(self.pieces, self.xs)[1]
 
     @cached_property
     def letter(self) -> float:
@@ -95,6 +88,33 @@ class Strokes:
         echo = np.fft.irfft((np.abs(np.fft.rfft(smooth, 2 * rows)) ** 2).sum(axis=0))[: int(3 * self.letter) + 3]
         rise = (echo - np.minimum.accumulate(echo))[:-1] * (np.diff(echo) < 0)
         return 2.0 * (rise > 0.4 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2 * self.letter
+
+
+def pieces_of(ys: np.ndarray, xs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pixel's connected piece, and each piece's left, top, width, height and area.
+
+    OpenCV would measure the bare paper too, which takes several times as long.
+    """
+    if not len(ys):
+        return np.zeros(0, int), np.zeros((0, 5), int)
+    mask = np.zeros((np.ptp(ys) + 1, np.ptp(xs) + 1), np.uint8)
+    at = (ys - ys.min()) * mask.shape[1] + xs - xs.min()
+    mask.ravel()[at] = 1
+    pieces = cv2.connectedComponents(mask)[1].ravel()[at].astype(int) - 1
+    (left, width), (top, height) = _spans(pieces, xs), _spans(pieces, ys)
+    return pieces, np.column_stack([left, top, width, height, np.bincount(pieces)])
+
+
+def _renumbered(pieces: np.ndarray) -> np.ndarray:
+    return (np.cumsum(np.bincount(pieces) > 0) - 1)[pieces]
+
+
+def _spans(pieces: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each piece starts, and how far it reaches."""
+    firsts, lasts = np.full((2, pieces.max() + 1), [[places.max()], [0]], places.dtype)
+    np.minimum.at(firsts, pieces, places)
+    np.maximum.at(lasts, pieces, places)
+    return firsts, lasts - firsts + 1
 
 
 def pen_of(marks: Marks) -> float:
@@ -135,7 +155,7 @@ def _binding(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarr
 
 def _grain(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarray) -> np.ndarray:
     """The streaks of a desk that was taken for paper: pieces as thin and straight as no letter, and many of them."""
-    area = np.maximum(np.bincount(pieces, minlength=len(stats)), 1)
+    area = stats[:, cv2.CC_STAT_AREA]
     x, y = (places - (np.bincount(pieces, places, len(stats)) / area)[pieces] for places in (xs, ys))
     xx, yy, xy = (np.bincount(pieces, product, len(stats)) for product in (x * x, y * y, x * y))
     spread = np.sqrt((xx * yy - xy**2).clip(0))
@@ -149,17 +169,15 @@ def find_strokes(marks: Marks, paper: np.ndarray) -> Strokes | None:
     pen = pen_of(marks)
     if pen < 2.2 * marks.faintest:
         return None
-    marked = (marks.darkness >= max(marks.faintest, EDGE * pen)).view(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(marked)
-    at = np.flatnonzero(marked.view(bool))
-    pieces, darkness = labels.ravel()[at], marks.darkness.ravel()[at]
-    dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, PEAK * pen), count)
+    marked = marks.darkness >= math.ceil(max(marks.faintest, EDGE * pen))
+    ys, xs = np.divmod(np.flatnonzero(marked), marked.shape[1])
+    (pieces, stats), darkness = pieces_of(ys, xs), marks.darkness[ys, xs]
+    dark = np.bincount(pieces, darkness >= max(1.4 * marks.faintest, PEAK * pen))
     length, breadth = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
     hairline = (length > 0.12 * max(marked.shape)) & (stats[:, 4] < 6 * length) & (breadth < 0.07 * length)
     hole = (breadth > 2 * SMALLEST) & (breadth > 0.8 * length) & (stats[:, 4] > 0.68 * length * breadth)
-    ys, xs = np.divmod(at, marked.shape[1])
     inked = (dark >= 4) & ~hairline & ~hole & ~_binding(stats, pieces, ys, xs, paper) & ~_grain(stats, pieces, ys, xs)
-    kept = (inked & ~_dotted(stats, np.bincount(pieces, darkness, count), inked))[pieces]
+    kept = (inked & ~_dotted(stats, np.bincount(pieces, darkness), inked))[pieces]
     if kept.sum() < 60:
         return None
-    return Strokes(ys[kept], xs[kept], darkness[kept], np.unique(pieces[kept], return_inverse=True)[1], marked.shape)
+    return Strokes(ys[kept], xs[kept], darkness[kept], _renumbered(pieces[kept]), marked.shape)
