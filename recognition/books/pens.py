@@ -10,7 +10,7 @@ from recognition.books.rows import Row, inked_spans
 from recognition.books.strokes import THICKEST_DOT, pen_of, pieces_of
 from recognition.pages.ink import Marks
 
-TINTED = 0.22  # How much less a coloured stroke darkens its own channel, as a share of its darkness.
+TINTED = 0.25  # How much less a coloured stroke darkens its own channel, as a share of its darkness.
 CLEARLY = 0.15  # By how much more than the rest of the ink it must be so, to be another pen.
 MUCH, ALL = 0.35, 0.8  # Of the writing.
 OTHER_HUE = 0.085  # About half the way from pencil to blue, where a hue is each channel's share of the darkness.

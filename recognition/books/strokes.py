@@ -150,7 +150,14 @@ def _binding(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarr
     if at_edge.sum() < LEAST_COILS:
         return np.zeros(len(stats), bool)
     alike = np.abs(np.log(area[at_edge] / np.median(area[at_edge]))) < 0.3
-    return at_edge & (alike.sum() >= max(LEAST_COILS, 0.6 * len(alike)))
+    if alike.sum() < max(LEAST_COILS, 0.6 * len(alike)):
+        return np.zeros(len(stats), bool)
+    # The first letters of a list are much of a size too, but the rest of each word follows close on them.
+    inward = (~at_edge & (area > SMALLEST**2))[pieces]
+    others = np.zeros_like(inner)
+    others[ys[inward] // 8, xs[inward] // 8] = 1
+    followed = np.bincount(pieces, cv2.dilate(others, np.ones((5, 5), np.uint8))[ys // 8, xs // 8]) > 0
+    return at_edge & (followed[at_edge].mean() < 0.5)
 
 
 def _grain(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarray) -> np.ndarray:

@@ -111,7 +111,7 @@ def test_an_answer_much_paler_than_its_number_is_not_a_blank(reader):
     book = Copybook(Stationery(Ruling.PLAIN), np.random.default_rng(0), pen=(20, 20, 20))
     for row, word in enumerate(WORDS):
         x = book.write(ink(f"{row + 1}."), row, MARGIN + 3).right + 3
-        book.write(ink(word), row, x, pen=(190, 190, 190) if row == 2 else None)
+        book.write(ink(word), row, x, pen=(200, 200, 200) if row == 2 else None)
     assert read(photo_of(book.page), reader) == [*WORDS[:2], "?rabbit", *WORDS[3:]]
 
 
@@ -133,6 +133,15 @@ def test_a_desk_as_light_as_the_paper_is_not_the_page(reader, streaks, left):
     assert read(photo, reader) == WORDS
     if left > 0:
         assert scan(photo, reader).picture.shape[:2] == pytest.approx((1600, 1130), rel=0.03)
+
+
+def test_first_letters_at_the_edge_of_the_photo_are_not_a_spiral_binding(reader):
+    words = ["come", "seed", "can", "sun", "cake", "sent", "cat", "soon", "cold", "same", "cup", "sea"]
+    book = Copybook(Stationery(Ruling.PLAIN), np.random.default_rng(0), pen=(85, 85, 90))
+    for row, word in enumerate(words):
+        book.write(ink(word[1:]), row, book.write(ink(word[0]), row, MARGIN + 3).right)
+    page = book.page[:, round((MARGIN + 2.8) * PER_MM) :]
+    assert read(cv2.resize(page, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA), reader, words) == words
 
 
 def test_dotted_paper_on_a_speckled_desk(reader):
