@@ -84,9 +84,9 @@ def _faint_sheets(
     """A margin can pass for a faint edge, so the writing must stand well clear of each."""
     for least in FAINT_EDGES:
         if (sheet := _sheet(edges < least)) is not None:
-            inner = (0.9 * sheet + 0.1 * sheet.mean(axis=0)).astype(np.int32)
+            inner, outer = ((sheet + zoom * (sheet - sheet.mean(axis=0))).astype(np.int32) for zoom in (-0.1, 0.025))
             # Where the grain ends at the paper, it runs two ways too.
-            writing = cv2.polylines(_without_grain(strokes, darkness), [sheet], True, (0,), 9)
+            writing = cv2.polylines(_without_grain(strokes, darkness), [outer], True, (0,), 7)
             if _holds_the_writing(inner, bare, writing):
                 yield sheet
 
