@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,7 +49,6 @@ def command(
     photos: Sequence[str], key_file: IO[bytes], language: str, case: bool, punctuation: bool, as_json: bool
 ) -> None:
     """Mark photos of a list or a dictation written on plain or lined paper."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the cores that read photos.
     from concurrent.futures import ThreadPoolExecutor
 
     import cv2
