@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -14,9 +16,12 @@ from recognition.reader.rules import LANGUAGES, Punctuation, Rules, tidy, unread
 
 if TYPE_CHECKING:
     from recognition.reader.reading import Reading
+    from recognition.reader.runtime import Reader
     from recognition.reader.strips import Gray
 
 _IMAGES_A_TURN = 32
+_TURNS_WORTH_A_PROCESS = 2
+_MOST_PROCESSES = 8  # Each holds a copy of the model.
 
 
 class Problem(NamedTuple):
@@ -74,22 +79,30 @@ def _answers(file: IO[bytes], count: int, rules: Rules) -> list[str]:
 
 
 def _readings(images: Sequence[str]) -> Iterator[Reading | Problem]:
-    """In the images' order. Each core opens and reads a few images at a turn."""
-    from concurrent.futures import ThreadPoolExecutor
+    """In the images' order. Crops are so quick to read that threads would queue for the GIL, so cores get processes."""
+    from concurrent.futures import ProcessPoolExecutor
 
-    from recognition.reader.runtime import load_reader, usable_cores
-
-    reader = load_reader(threads=1)
-
-    def read(paths: Sequence[str]) -> list[Reading | Problem]:
-        crops = [_open(path) for path in paths]
-        readings = iter(reader.read([crop for crop in crops if not isinstance(crop, Problem)]))
-        return [crop if isinstance(crop, Problem) else next(readings) for crop in crops]
+    from recognition.reader.runtime import usable_cores
 
     turns = [images[start : start + _IMAGES_A_TURN] for start in range(0, len(images), _IMAGES_A_TURN)]
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        for readings in pool.map(read, turns):
-            yield from readings
+    if (processes := min(usable_cores(), len(turns) // _TURNS_WORTH_A_PROCESS, _MOST_PROCESSES)) < 2:
+        yield from chain.from_iterable(map(_read, turns))
+        return
+    with ProcessPoolExecutor(processes) as pool:
+        yield from chain.from_iterable(pool.map(_read, turns))
+
+
+@cache
+def _reader() -> Reader:
+    from recognition.reader.runtime import load_reader
+
+    return load_reader(threads=1)
+
+
+def _read(paths: Sequence[str]) -> list[Reading | Problem]:
+    crops = [_open(path) for path in paths]
+    readings = iter(_reader().read([crop for crop in crops if not isinstance(crop, Problem)]))
+    return [crop if isinstance(crop, Problem) else next(readings) for crop in crops]
 
 
 def _open(path: str) -> Gray | Problem:
