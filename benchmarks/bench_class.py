@@ -1,6 +1,5 @@
 """A class's photos, from the first byte sent to `penmark serve` until the last mark shows."""
 
-import json
 import random
 import sqlite3
 import tempfile
@@ -11,8 +10,7 @@ from pathlib import Path
 from benchmarks.class_photos import photograph_class
 from benchmarks.common import print_table
 from benchmarks.handwriting import Word, letters, load_words
-from benchmarks.live import Teacher, penmark, setup_link, timed_upload, worker_of
-from recognition.pages.layout import Layout
+from benchmarks.live import Teacher, penmark, printed_layout, setup_link, student_names, timed_upload, worker_of
 from recognition.reader.rules import Rules
 from recognition.reader.runtime import load_reader
 from recognition.reader.verdict import read_text
@@ -34,16 +32,14 @@ READINGS = """
 def run() -> dict[str, float]:
     pool = [word for word in load_words("iam-dev") if len(word.text) >= 3 and word.text.isalpha()]
     words = random.Random(SEED).sample(pool, STUDENTS * QUESTIONS)
-    pages = {f"Student {a}{b}": words[at::STUDENTS] for at, (a, b) in enumerate(_initials())}
+    pages = {name: words[at::STUDENTS] for at, name in enumerate(student_names(STUDENTS))}
     with tempfile.TemporaryDirectory() as folder, penmark("serve", "--port", "0", data=Path(folder)) as server:
         teacher = Teacher(setup_link(server))
         # Every word is different ink, so few match the one key. Wrong answers are the slower ones to mark.
         assignment = teacher.set_test(list(pages), [word.text for word in words[::STUDENTS]])
         pdf = teacher.get(f"{assignment}sheets.pdf").content
         with closing(sqlite3.connect(Path(folder, "penmark.sqlite3"))) as database:
-            layout = Layout.from_dict(
-                json.loads(*database.execute("select stored from worksheets_printedlayout").fetchone())
-            )
+            layout = printed_layout(database)
             ids = sorted(area.question for area in layout.answers)
             inks = [{id: word.image for id, word in zip(ids, page, strict=True)} for page in pages.values()]
             photos = list(zip(pages, photograph_class(pdf, [layout], inks, SEED), strict=True))
@@ -63,11 +59,6 @@ def run() -> dict[str, float]:
     }
     print_table(["Figure", "Value"], figures.items())
     return figures
-
-
-def _initials() -> list[tuple[str, str]]:
-    """In the order in which a class's sheets are printed."""
-    return [(chr(65 + at // 26), chr(97 + at % 26)) for at in range(STUDENTS)]
 
 
 def _exact(readings: Sequence[tuple[str, Word]], total: int) -> float:

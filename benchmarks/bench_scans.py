@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.class_photos import printed_pages
 from benchmarks.common import print_table
-from benchmarks.live import Teacher, penmark, setup_link, timed_upload, worker_of
+from benchmarks.live import Teacher, penmark, setup_link, student_names, timed_upload, worker_of
 
 PAGES, DPI = 100, 600
 
@@ -20,7 +20,7 @@ PAGES, DPI = 100, 600
 def run() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder, penmark("serve", "--port", "0", data=Path(folder)) as server:
         teacher = Teacher(setup_link(server))
-        names = [f"Student {chr(65 + at // 26)}{chr(97 + at % 26)}" for at in range(PAGES)]
+        names = student_names(PAGES)
         scan = _scanned(teacher.get(f"{teacher.set_test(names, ['word'] * 20)}sheets.pdf").content)
         upload = timed_upload(teacher, [("scan.pdf", scan)], worker_of(server))
     figures = {

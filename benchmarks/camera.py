@@ -1,6 +1,5 @@
 """A webcam's frames of 20-word sheets, from the first byte sent to `penmark serve` until the score is back."""
 
-import json
 import sqlite3
 import tempfile
 import time
@@ -13,8 +12,7 @@ import numpy as np
 from benchmarks.bench_photos import sample_pages
 from benchmarks.class_photos import printed_pages
 from benchmarks.handwriting import letters
-from benchmarks.live import Teacher, penmark, setup_link
-from recognition.pages.layout import Layout
+from benchmarks.live import Teacher, penmark, printed_layout, setup_link, student_names
 from recognition.reader.rules import Rules
 from recognition.reader.runtime import load_reader
 from recognition.reader.verdict import read_text
@@ -57,13 +55,12 @@ def measure() -> dict[str, float]:
     pages, rng = sample_pages()[::2][: FRAMES + 1], np.random.default_rng(SEED)
     with tempfile.TemporaryDirectory() as folder, penmark("serve", "--port", "0", data=Path(folder)) as server:
         teacher = Teacher(setup_link(server))
-        names = [f"Student {chr(65 + at)}" for at in range(len(pages))]
+        names = student_names(len(pages))
         # Every page has other words, so few match the one key. Wrong answers are the slower ones to mark.
         assignment = teacher.set_test(names, [word.text for word in pages[0]])
         blanks = printed_pages(teacher.get(f"{assignment}sheets.pdf").content, 200)
         with closing(sqlite3.connect(Path(folder, "penmark.sqlite3"))) as database:
-            [stored] = database.execute("select stored from worksheets_printedlayout").fetchone()
-            layout = Layout.from_dict(json.loads(stored))
+            layout = printed_layout(database)
             ids = sorted(area.question for area in layout.answers)
             frames = []
             for at, (blank, page) in enumerate(zip(blanks, pages, strict=True)):

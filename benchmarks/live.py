@@ -1,7 +1,9 @@
 """A real Penmark in processes of its own, and a teacher who uses it over HTTP."""
 
+import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -14,6 +16,8 @@ from typing import NamedTuple
 
 import psutil
 import requests
+
+from recognition.pages.layout import Layout
 
 PASSWORD = "chalk-and-talk"
 SENT_AT_ONCE = 2  # As the upload page does.
@@ -50,6 +54,16 @@ def worker_of(process: subprocess.Popen[str]) -> psutil.Process:
                 return child
         time.sleep(0.1)
     raise TimeoutError("No worker started.")
+
+
+def student_names(count: int) -> list[str]:
+    """In the order in which a class's sheets are printed."""
+    return [f"Student {chr(65 + at // 26)}{chr(97 + at % 26)}" for at in range(count)]
+
+
+def printed_layout(database: sqlite3.Connection) -> Layout:
+    [stored] = database.execute("select stored from worksheets_printedlayout").fetchone()
+    return Layout.from_dict(json.loads(stored))
 
 
 class Teacher:
