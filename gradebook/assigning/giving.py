@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Avg, Count, F, Q, QuerySet, Sum
 
-from gradebook.assigning.models import Assignment, Sheet, Work, random_code
+from gradebook.assigning.models import Assignment, Sheet, Work, random_code, unused_code
 from gradebook.roster.models import SchoolClass, Student
 from recognition.pages.layout import MARKER_SETS, marker_set
 from worksheets.models import PrintedLayout, Question, Worksheet
@@ -89,11 +89,9 @@ def _laid_out(
 
 
 def _new_sheet(work: Work, layout: PrintedLayout) -> Sheet:
-    while Sheet.objects.filter(code=(code := random_code(6))).exists():
-        pass
     # A student's pages all get different corner markers, which tell them apart if a QR code is spoilt.
     taken = {marker_set(token) for token in work.sheets.values_list("token", flat=True)[: MARKER_SETS // 2]}
     while marker_set(token := random_code(16)) in taken:
         pass
-    codes = {"token": token, "code": code}
+    codes = {"token": token, "code": unused_code(Sheet, 6)}
     return Sheet.objects.get_or_create(work=work, layout=layout, defaults=codes)[0]

@@ -17,6 +17,12 @@ def random_code(length: int) -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
 
 
+def unused_code(model: type[models.Model], length: int) -> str:
+    while model._default_manager.filter(code=(code := random_code(length))).exists():
+        pass
+    return code
+
+
 def typed_code(text: str) -> str:
     """A code as it is stored, from however it was typed."""
     return "".join(filter(str.isalnum, text)).upper()

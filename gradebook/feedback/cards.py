@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from gradebook.address import shared_address
-from gradebook.assigning.models import random_code
+from gradebook.assigning.models import unused_code
 from gradebook.feedback.models import CODE_LENGTH, Card
 from gradebook.roster.models import SchoolClass, Student
 from worksheets.paper.cards import CardFace, render_cards
@@ -22,9 +22,8 @@ def valid_cards() -> QuerySet[Card]:
 
 def card_for(student: Student) -> Card:
     """Printing again gives the same card, until it is cancelled."""
-    while Card.objects.filter(code=(code := random_code(CODE_LENGTH))).exists():
-        pass
-    return Card.objects.get_or_create(student=student, defaults={"code": code, "token": secrets.token_urlsafe(16)})[0]
+    codes = {"code": unused_code(Card, CODE_LENGTH), "token": secrets.token_urlsafe(16)}
+    return Card.objects.get_or_create(student=student, defaults=codes)[0]
 
 
 def students_address() -> str:
