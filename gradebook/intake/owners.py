@@ -25,13 +25,16 @@ WORTH_SUGGESTING = 0.05
 MOST_SUGGESTIONS = 3
 
 
-def open_works(teacher: User, worksheet_id: int | None = None) -> list[Work]:
-    """The work that a page may be: that of the latest assignments, then of any given ahead of time."""
+def recent_assignments(teacher: User, worksheet_id: int | None = None) -> list[Assignment]:
+    """Those that a page may be for: the latest, then any given ahead of time."""
     given = visible(Assignment, teacher)
     given = given.filter(worksheet=worksheet_id) if worksheet_id else given
     tomorrow = timezone.localdate() + timedelta(days=1)
-    recent = [*given.filter(date__lte=tomorrow)[:RECENT_ASSIGNMENTS], *given.filter(date__gt=tomorrow).reverse()[:2]]
-    works = Work.objects.filter(assignment__in=recent, student__has_left=False)
+    return [*given.filter(date__lte=tomorrow)[:RECENT_ASSIGNMENTS], *given.filter(date__gt=tomorrow).reverse()[:2]]
+
+
+def open_works(teacher: User, worksheet_id: int | None = None) -> list[Work]:
+    works = Work.objects.filter(assignment__in=recent_assignments(teacher, worksheet_id), student__has_left=False)
     ordered = works.order_by("-assignment__date", "-assignment", "student__name")
     return list(ordered.select_related("student", "assignment__worksheet"))
 

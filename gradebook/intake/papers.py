@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from gradebook.access import visible
 from gradebook.blanks.finding import find_copy
-from gradebook.intake.owners import open_works
+from gradebook.intake.owners import recent_assignments
 from gradebook.models import Page, Sheet, Work
 from recognition.books.scanning import Scan, scan
 from recognition.pages.cutting import Crop, cut_answers
@@ -32,7 +32,7 @@ class Cut:
     worksheet_id: int
     crops: list[Crop]
     picture: bytes
-    may_be_another: bool = False  # Worksheet, printed on the same paper.
+    may_be_another: bool = False  # Other worksheets are printed on the very same paper.
 
 
 def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
@@ -41,9 +41,9 @@ def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
     if page.layout:
         flat = search.flatten(page.layout.layout)
         return Cut(page.layout.worksheet_id, cut_answers(flat), flat.jpeg())
-    works = [page.work] if page.work else open_works(page.upload.teacher)
-    given_first = sorted(works, key=lambda work: work.assignment.date > timezone.localdate())
-    if copy := find_copy(photo, list(dict.fromkeys(work.assignment.worksheet_id for work in given_first))):
+    recent = [page.work.assignment] if page.work else recent_assignments(page.upload.teacher)
+    given_first = sorted(recent, key=lambda assignment: assignment.date > timezone.localdate())
+    if copy := find_copy(photo, [assignment.worksheet_id for assignment in given_first]):
         name = Crop(NAME, copy.name, (0, 0, 1, 0.1), False)
         return Cut(copy.worksheet_id, [name, *copy.crops], copy.picture, copy.reused)
     return scan(photo, reader)
