@@ -45,8 +45,8 @@ def outcomes(practice: Practice, groups: list[Group]) -> list[Outcome]:
     before = pattern_rates(earlier.filter(assignment__date__gt=last - WINDOW))
     after = pattern_rates(works.filter(later | Q(assignment__in=practice.retests.all())))
     found = []
-    for id, size in Counter({id: len(own) for id, own in students.items()}).most_common():
+    for id, _ in Counter({id: len(own) for id, own in students.items() if own}).most_common():
         topic = Topic(practice.language, id)
         rates = [pooled(side.get(each.pk, {}) for each in students[id]).get(topic, Rate()) for side in (before, after)]
-        found += [Outcome(topic.pattern, students[id], *rates)] * bool(size)
+        found.append(Outcome(topic.pattern, students[id], *rates))
     return found

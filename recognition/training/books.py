@@ -61,9 +61,6 @@ class Copybook:
         self._pen = pen or PENS[rng.integers(len(PENS))]
         self.size = min(paper.pitch * rng.uniform(0.28, 0.36), 4)  # The height of an x.
 
-    def width_of(self, ink: np.ndarray, x_height: float = X_HEIGHT) -> float:
-        return ink.shape[1] * self.size / x_height
-
     def write(
         self,
         ink: np.ndarray,
