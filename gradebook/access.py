@@ -1,8 +1,11 @@
 """Who may see what. Every view finds its records through here, so another teacher's are simply not found."""
 
-from typing import TypeVar, cast
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -11,6 +14,8 @@ from gradebook.models import Answer, Assignment, Change, Page, Practice, SchoolC
 from worksheets.models import Worksheet
 
 M = TypeVar("M", bound=Model)
+P = ParamSpec("P")
+R = TypeVar("R")
 
 PATH_TO_CLASS: dict[type[Model], str] = {
     SchoolClass: "pk",
@@ -27,6 +32,16 @@ PATH_TO_CLASS: dict[type[Model], str] = {
 
 def teacher_of(request: HttpRequest) -> User:
     return cast(User, request.user)  # LoginRequiredMiddleware has turned everyone else away.
+
+
+def admin_only(view: Callable[Concatenate[HttpRequest, P], R]) -> Callable[Concatenate[HttpRequest, P], R]:
+    @wraps(view)
+    def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if not teacher_of(request).is_superuser:
+            raise PermissionDenied
+        return view(request, *args, **kwargs)
+
+    return guarded
 
 
 def visible(model: type[M], teacher: User) -> QuerySet[M]:

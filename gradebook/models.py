@@ -1,5 +1,10 @@
 """Django looks here for the app's models. Each lives with its own step of the week."""
 
+import gradebook.accounts.models
+import gradebook.api.models
+import gradebook.operating.models
+import gradebook.privacy.models
+import gradebook.retraining.models  # noqa: F401
 from gradebook.assigning.models import Assignment, Sheet, Work
 from gradebook.blanks.models import Blank
 from gradebook.capture.models import Phone, Shot

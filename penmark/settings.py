@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from tzlocal import get_localzone_name
 
+from penmark.api_settings import API_APPS, REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from penmark.home import data_folder, secret_key
 
 env = environ.Env()
@@ -43,6 +44,7 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    *API_APPS,
     "worksheets",
     "gradebook",
 ]

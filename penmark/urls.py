@@ -12,6 +12,11 @@ STEPS = [
     "insights",
     "practice",
     "feedback",
+    "exchange",
+    "retraining",
+    "privacy",
+    "operating",
+    "api",
 ]
 
 urlpatterns = [path("", include(f"gradebook.{step}.urls")) for step in STEPS]

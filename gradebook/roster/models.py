@@ -39,6 +39,9 @@ class Student(models.Model):
     namesake = models.PositiveSmallIntegerField(default=1)
     forgive_reversals = models.BooleanField("forgive b/d and p/q reversals", default=False)
     has_left = models.BooleanField("has left the class", default=False)
+    # How the school's other systems know this student, as an imported roster gave it.
+    school_id = models.CharField("student ID", max_length=100, blank=True)
+    email = models.EmailField(blank=True)
 
     class Meta:
         ordering = [Lower("name"), "namesake"]

@@ -1,0 +1,1 @@
+"""Rosters in and marks out, in the shapes that other programs use."""

@@ -1,0 +1,1 @@
+"""Keeping a school's Penmark running: health, status and backups."""

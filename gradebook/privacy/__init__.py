@@ -1,0 +1,1 @@
+"""What is kept about children, for how long, and who did what with it."""
