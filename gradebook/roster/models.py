@@ -18,6 +18,7 @@ class SchoolClass(models.Model):
     paper = models.CharField(
         max_length=10, choices={Paper.A4.value: "A4", Paper.LETTER.value: "Letter"}, default=Paper.A4.value
     )
+    archived = models.DateField(null=True)  # When its year was put away.
 
     class Meta:
         ordering = [Lower("name"), "pk"]
