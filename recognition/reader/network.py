@@ -1,4 +1,4 @@
-"""The network: residual convolutions, a Transformer encoder, and CTC log-probabilities for every fourth column."""
+"""The network: residual convolutions, a sequence encoder, and CTC log-probabilities for every fourth column."""
 
 import hashlib
 from pathlib import Path
@@ -7,9 +7,12 @@ import torch
 from safetensors.torch import load_file, save, save_file
 from torch import Tensor, nn
 
-from recognition.reader.modelfile import ModelInfo, model_info
+from recognition.reader.encoders import AttentionLayer, RecurrentLayer
+from recognition.reader.modelfile import Encoder, ModelInfo, Size, model_info
 
-_FEATURES, _LAYERS, _HEADS = 256, 4, 8
+# The first convolution's channels, from which the other widths follow, and the encoder's layers.
+_SIZES = {Size.TINY: (8, 1), Size.SMALL: (16, 3), Size.BASE: (32, 4)}
+_CELLS: dict[Encoder, type[nn.LSTM | nn.GRU]] = {Encoder.BILSTM: nn.LSTM, Encoder.BIGRU: nn.GRU}
 
 
 def _convolution(inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), kernel: int = 3) -> nn.Sequential:
@@ -25,57 +28,48 @@ class Residual(nn.Module):
         return (features + self.body(features)).relu()
 
 
-class EncoderLayer(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(_FEATURES)
-        self.qkv = nn.Linear(_FEATURES, 3 * _FEATURES)
-        self.out = nn.Linear(_FEATURES, _FEATURES)
-        self.mlp = nn.Sequential(
-            nn.LayerNorm(_FEATURES),
-            nn.Linear(_FEATURES, 3 * _FEATURES),
-            nn.GELU(),
-            nn.Linear(3 * _FEATURES, _FEATURES),
-        )
-
-    def forward(self, frames: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = self.qkv(self.norm(frames)).unflatten(-1, (3 * _HEADS, -1)).transpose(1, 2).chunk(3, dim=1)
-        attended = (query @ key.mT * query.shape[-1] ** -0.5 + bias).softmax(-1) @ value
-        frames = frames + self.out(attended.transpose(1, 2).flatten(2))
-        return frames + self.mlp(frames)
-
-
 class Network(nn.Module):
-    slopes: Tensor
-
-    def __init__(self, alphabet: str, height: int) -> None:
+    def __init__(self, alphabet: str, height: int, encoder: Encoder, size: Size, dropout: float = 0) -> None:
         super().__init__()
-        self.alphabet, self.height = alphabet, height
+        self.alphabet, self.height, self.encoder, self.size = alphabet, height, encoder, size
+        unit, layers = _SIZES[size]
+        features = 8 * unit
         self.stem = nn.Sequential(
-            *(_convolution(1, 32, (2, 2), kernel=5), nn.ReLU()),
-            *(_convolution(32, 64, (2, 2)), nn.ReLU(), Residual(64)),
-            *(_convolution(64, 128, (2, 1)), nn.ReLU(), Residual(128), Residual(128)),
-            *(_convolution(128, 192, (2, 1)), nn.ReLU(), Residual(192)),
+            *(_convolution(1, unit, (2, 2), kernel=5), nn.ReLU()),
+            *(_convolution(unit, 2 * unit, (2, 2)), nn.ReLU(), Residual(2 * unit)),
+            *(_convolution(2 * unit, 4 * unit, (2, 1)), nn.ReLU(), Residual(4 * unit), Residual(4 * unit)),
+            *(_convolution(4 * unit, 6 * unit, (2, 1)), nn.ReLU(), Residual(6 * unit)),
         )
-        self.project = nn.Linear(192 * height // 16, _FEATURES)
-        self.layers = nn.ModuleList(EncoderLayer() for _ in range(_LAYERS))
-        self.head = nn.Sequential(nn.LayerNorm(_FEATURES), nn.Linear(_FEATURES, 1 + len(alphabet)))
-        # Attention fades with distance, at each head's own rate. With no absolute positions, any width works.
-        self.register_buffer("slopes", 2 ** -torch.linspace(1, 6, _HEADS).view(1, -1, 1, 1), persistent=False)
+        self.project = nn.Linear(6 * unit * height // 16, features)
+        cell = _CELLS.get(encoder)
+        self.layers = nn.Sequential(
+            *(
+                RecurrentLayer(cell, features, dropout) if cell else AttentionLayer(features, dropout)
+                for _ in range(layers)
+            )
+        )
+        self.head = nn.Sequential(nn.LayerNorm(features), nn.Linear(features, 1 + len(alphabet)))
 
     def forward(self, strips: Tensor) -> Tensor:
         """From (batch, 1, height, width) ink between 0 and 1 to (batch, width / 4, 1 + len(alphabet))."""
-        frames = self.project(self.stem(strips).permute(0, 3, 2, 1).flatten(2))
-        position = torch.arange(strips.shape[-1] // 4, device=strips.device)
-        bias = -self.slopes * (position - position[:, None]).abs()
+        return self.head(self.layers(self._frames(strips))).float().log_softmax(-1)
+
+    def attention(self, strips: Tensor) -> Tensor | None:
+        """(layers, batch, heads, frames, frames), or None for a recurrent encoder."""
+        frames, found = self._frames(strips), []
         for layer in self.layers:
-            frames = layer(frames, bias)
-        return self.head(frames).log_softmax(-1)
+            if isinstance(layer, AttentionLayer):
+                found.append(layer.attend(frames)[0])
+            frames = layer(frames)
+        return torch.stack(found) if found else None
+
+    def _frames(self, strips: Tensor) -> Tensor:
+        return self.project(self.stem(strips).permute(0, 3, 2, 1).flatten(2))
 
 
 def load_network(weights: Path) -> Network:
     info = model_info(weights)
-    network = Network(info.alphabet, info.height)
+    network = Network(info.alphabet, info.height, info.encoder, info.size)
     network.load_state_dict(load_file(weights))
     return network.eval()
 
@@ -86,5 +80,6 @@ def save_network(network: Network, weights: Path) -> None:
         name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
         for name, tensor in network.state_dict().items()
     }
-    info = ModelInfo(hashlib.sha256(save(tensors)).hexdigest()[:12], network.alphabet, network.height)
+    digest = hashlib.sha256(save(tensors)).hexdigest()[:12]
+    info = ModelInfo(digest, network.alphabet, network.height, network.encoder, network.size)
     save_file(tensors, weights, info.to_metadata())

@@ -109,13 +109,13 @@ class Reader:
         return zip(inks, inks.values(), self._engine.run(strips), strict=True)
 
 
-def load_reader(threads: int | None = None) -> Reader:
-    """The shipped model. On a CPU each call to `read` uses `threads` cores, all of them by default.
+def load_reader(threads: int | None = None, weights: Path = SHIPPED) -> Reader:
+    """On a CPU each call to `read` uses `threads` cores, all of them by default.
 
     Call this after any fork: neither CUDA nor threads survive one.
     """
-    engine = TorchEngine(SHIPPED, "cuda") if _has_cuda() else OnnxEngine(SHIPPED, threads or usable_cores())
-    return Reader(SHIPPED, engine)
+    engine = TorchEngine(weights, "cuda") if _has_cuda() else OnnxEngine(weights, threads or usable_cores())
+    return Reader(weights, engine)
 
 
 def usable_cores() -> int:
