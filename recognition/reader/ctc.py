@@ -1,18 +1,32 @@
 """Connectionist temporal classification over sparse frames: the likeliest texts, and the probability of any one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 
 from recognition.reader.reading import FAINTEST, NOTHING
 
 Frame = Mapping[str, float]  # The probability of each token, NOTHING among them.
+Search = Callable[[Sequence[Frame]], dict[str, float]]  # Finds texts, each with its probability.
 
 _UNLISTED = FAINTEST / 4  # The probability of a token that its frame did not keep.
 
 
-def likeliest(frames: Sequence[Frame], width: int = 6, least: float = 2e-3) -> dict[str, float]:
-    """Prefix beam search. Tokens less likely than `least`, and prefixes that far behind the best, are dropped."""
+def greedy(frames: Sequence[Frame]) -> dict[str, float]:
+    """The text of the single likeliest path, which is not always the likeliest text."""
+    path = (max(frame, key=frame.__getitem__) for frame in frames)
+    text = "".join(token for token, _ in groupby(path) if token != NOTHING)
+    return {text: probability_of(text, frames)}
+
+
+def likeliest(
+    frames: Sequence[Frame], width: int = 6, least: float = 2e-3, prior: Callable[[str, str], float] | None = None
+) -> dict[str, float]:
+    """Prefix beam search. Tokens less likely than `least`, and prefixes that far behind the best, are dropped.
+
+    `prior` weighs each token by the prefix before it, and the results are then scores rather than probabilities.
+    """
     # Each prefix has two probabilities: of the paths that end in a blank, and of those that end in its last token.
     beam = {"": (1.0, 0.0)}
     for frame in frames:
@@ -26,6 +40,8 @@ def likeliest(frames: Sequence[Frame], width: int = 6, least: float = 2e-3) -> d
                 continue
             for prefix, (closed, running) in beam.items():
                 gain = probability * (closed if prefix[-1:] == token else closed + running)
+                if prior:
+                    gain *= prior(prefix, token)
                 before = grown.get(longer := prefix + token)
                 grown[longer] = (before[0], before[1] + gain) if before else (0.0, gain)
         if len(grown) > len(beam):
