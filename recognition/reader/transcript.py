@@ -4,11 +4,13 @@ import math
 import string
 import unicodedata
 from collections.abc import Callable, Collection
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from recognition.reader.ctc import Frame, likeliest
+from recognition.reader.ctc import Frame, Search, likeliest
 from recognition.reader.reading import CROSSED_OUT, NOTHING, Reading
 from recognition.reader.rules import Kind, Rules, comparable
+
+BEAM: Search = partial(likeliest, width=4, least=0.02)
 
 # A character that does not belong in this kind of answer is believed only when the ink is this much clearer.
 _OUT_OF_PLACE_IN_TEXT = math.exp(-2)
@@ -88,9 +90,9 @@ def _as_compared(rules: Rules, expected: frozenset[str]) -> _Weights:
     return _Weights(weigh)
 
 
-def transcripts(reading: Reading, rules: Rules, width: int = 4, least: float = 0.02) -> dict[str, float]:
+def transcripts(reading: Reading, rules: Rules, search: Search = BEAM) -> dict[str, float]:
     """The likeliest texts, best first, with crossed-out stretches dropped. No key has any part in them."""
-    found = likeliest(_as_written(rules).frames(reading), width, least)
+    found = search(_as_written(rules).frames(reading))
     return pooled(found, lambda text: _written(text, rules))
 
 

@@ -6,13 +6,14 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 from Levenshtein import distance
 
-from recognition.reader.ctc import Frame, likeliest, probability_of
+from recognition.reader.ctc import Frame, Search, likeliest, probability_of
 from recognition.reader.reading import CROSSED_OUT, Reading
 from recognition.reader.rules import Kind, Punctuation, Rules, comparable, tidy, without_accents
-from recognition.reader.transcript import compared_frames, pooled, transcripts
+from recognition.reader.transcript import BEAM, compared_frames, pooled, transcripts
 
 # The margin is log P(key) - log P(best reading).
 _RIGHT_MARGIN = -2.5
@@ -41,14 +42,15 @@ class Judgement:
     sure: bool  # The letters of `text` can be diagnosed without a person looking.
 
 
-def read_text(reading: Reading, rules: Rules) -> tuple[str, float]:
+def read_text(reading: Reading, rules: Rules, search: Search = BEAM) -> tuple[str, float]:
     """What is written, and the probability of that in what the rules count."""
-    found = transcripts(reading, rules)
+    found = transcripts(reading, rules, search)
     text = next(iter(found))
     return text, min(pooled(found, lambda other: comparable(other, rules))[comparable(text, rules)], 1.0)
 
 
-def judge(reading: Reading, keys: Sequence[str], rules: Rules) -> Judgement:
+def judge(reading: Reading, keys: Sequence[str], rules: Rules, caution: float = 1.0) -> Judgement:
+    """A `caution` above 1 leaves more answers for review, and one below 1 calls more of them wrong."""
     accepted = _accepted(keys, rules)
     if not reading.sizes:
         return Judgement(Verdict.BLANK, "", 1.0, keys[0], near_miss=False, sure=True)
@@ -59,7 +61,7 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules) -> Judgement:
     best = next(iter(answers))
 
     # A word gets the benefit of a small doubt. A number does not: 5 for -5 is just the slip that a child makes.
-    enough = answers[best] * (1.0 if rules.kind == Kind.NUMBER else math.exp(_RIGHT_MARGIN))
+    enough = answers[best] * (1.0 if rules.kind == Kind.NUMBER else math.exp(_RIGHT_MARGIN / max(caution, 1)))
     if best and (form := next((form for form in answers if form in accepted and answers[form] >= enough), None)):
         return Judgement(Verdict.RIGHT, text, confidence, accepted[form], near_miss=False, sure=form == written)
 
@@ -67,14 +69,14 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules) -> Judgement:
     near /= sum(answers.values()) or 1.0
     key = accepted[_closest(best, accepted)]
     if 0.1 < near < 0.9 or any(
-        _may_be_misread(best, written, form) or not _ruled_out(form, answers, frames) for form in accepted
+        _may_be_misread(best, written, form) or not _ruled_out(form, answers, frames, caution) for form in accepted
     ):
         return Judgement(Verdict.REVIEW, text, confidence, key, near_miss=False, sure=False)
     sure = confidence >= _SURE and written == best and not _crossed_out(reading)
     return Judgement(Verdict.WRONG, text, confidence, key, near_miss=near >= 0.9, sure=sure)
 
 
-def _ruled_out(key: str, answers: dict[str, float], frames: Sequence[Frame]) -> bool:
+def _ruled_out(key: str, answers: dict[str, float], frames: Sequence[Frame], caution: float) -> bool:
     """A misspelling differs clearly in a letter or two. Hard handwriting differs faintly in many, which adds up."""
     best = next(iter(answers))
     edits, words = distance(best, key), 1 + key.count(" ")
@@ -84,7 +86,7 @@ def _ruled_out(key: str, answers: dict[str, float], frames: Sequence[Frame]) -> 
         margin = _log(answers[key]) - _log(answers[best])
     else:  # Both by the forward sum, so that ink which does not count weighs the same on each.
         margin = _log(probability_of(_tokens(key), frames)) - _log(probability_of(_tokens(best), frames))
-    return margin <= _WRONG_MARGIN_AN_EDIT * min(edits, _MOST_EDITS_A_WORD * words)
+    return margin <= caution * _WRONG_MARGIN_AN_EDIT * min(edits, _MOST_EDITS_A_WORD * words)
 
 
 def _may_be_misread(best: str, written: str, key: str) -> bool:
@@ -94,7 +96,9 @@ def _may_be_misread(best: str, written: str, key: str) -> bool:
         or not written
         or written == key
         or best.translate(_SAME_SHAPE) == key.translate(_SAME_SHAPE)  # Only gaps, or c for C.
-        or key in written.split()  # The other word may be crossed out.
+        or written.startswith(key + " ")  # A further word may be crossed out, or the teacher's.
+        or (" " in written and " " not in key)
+        or (written[:-1] == key and written[-1] in "vVxX")  # As a tick or a cross is read.
     )
 
 
@@ -118,7 +122,7 @@ def alternatives(reading: Reading, keys: Sequence[str], rules: Rules, count: int
     accepted = _accepted(keys, rules)
     spellings: dict[str, str] = {}
     scores: dict[str, float] = {}
-    for text, probability in transcripts(reading, rules, width=16 + 4 * count, least=2e-4).items():
+    for text, probability in transcripts(reading, rules, partial(likeliest, width=16 + 4 * count, least=2e-4)).items():
         form = comparable(text, rules)
         if form and form not in accepted:
             spellings.setdefault(form, text)
