@@ -46,7 +46,7 @@ def load_corpus(path: Path, split: Split | None = None) -> list[Sample]:
         raise BadCorpus(f"{path}: {unlabelled.name} has no text. Label it or leave it out.")
     if split:
         sides = _sides(rows, path)
-        rows = [row for row in rows if sides[row.labels["writer"]] == split]
+        rows = [row for row in rows if sides[_writer(row)] == split]
     return [
         Sample(
             row.image(), *(row.labels.get(column, "") for column in ("text", "writer", "intended", "sheet")), row.name
@@ -77,15 +77,19 @@ def _sides(rows: Sequence[Row], path: Path) -> dict[str, str]:
     if nameless := next((row for row in rows if not row.labels.get("writer")), None):
         raise BadCorpus(f"{path} can't be split by writer, as {nameless.name} has none. Fill in a writer column.")
     if not any(row.labels.get("split") for row in rows):
-        return _drawn_sides({row.labels["writer"] for row in rows}, path)
+        return _drawn_sides(set(map(_writer, rows)), path)
     sides: dict[str, str] = {}
     for row in rows:
-        writer, side = row.labels["writer"], row.labels.get("split", "").lower()
+        writer, side = _writer(row), row.labels.get("split", "").lower()
         if side not in {"train", "dev"}:
             raise BadCorpus(f'{path}: {row.name} has the split "{side}". It must be train or dev.')
         if sides.setdefault(writer, side) != side:
             raise BadCorpus(f"{path}: the writer {writer} is in both train and dev, which would flatter the figures.")
     return sides
+
+
+def _writer(row: Row) -> str:
+    return row.labels["writer"].casefold()  # "Ann" and "ann" are one hand, and must not end up on both sides.
 
 
 def _drawn_sides(writers: set[str], path: Path) -> dict[str, str]:

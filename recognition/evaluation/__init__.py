@@ -1,0 +1,1 @@
+"""Measures a reader on labelled handwriting."""
