@@ -142,7 +142,7 @@ class BaseQuestionForms(forms.BaseInlineFormSet):
         """Numbers close up only while no sheet has been printed with them."""
         worksheet: Worksheet = self.instance
         questions = worksheet.questions.filter(variant=variant)
-        last = max(questions.values_list("number", flat=True))
+        last = max(questions.values_list("number", flat=True), default=0)
         for question in self.save(commit=False):
             if question.number is None:
                 question.number = last = last + 1

@@ -1,18 +1,23 @@
 """Giving a worksheet to students, and printing it for them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Avg, Count, F, Q, QuerySet, Sum
 
+from gradebook.access import visible
 from gradebook.assigning.models import Assignment, Sheet, Work, random_code, unused_code
 from gradebook.roster.models import SchoolClass, Student
 from recognition.pages.layout import MARKER_SETS, marker_set
 from worksheets.models import PrintedLayout, Question, Worksheet
+from worksheets.paper.answer_copy import render_answer_copy
 from worksheets.paper.content import Content, Copy, Paper, Stamp
 from worksheets.paper.sheets import plan, render_sheets
+from worksheets.passage import sentences_of
 
 
 @transaction.atomic
@@ -42,6 +47,8 @@ def with_totals(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
 
 @transaction.atomic
 def copy_worksheet(original: Worksheet, owner: User) -> Worksheet:
+    if original.personal:
+        raise ValidationError("Each student has their own words on this one. Set another retest instead.")
     copy = Worksheet.objects.get(pk=original.pk)
     copy.pk, copy.owner, copy.title = None, owner, f"Copy of {original.title}"[:100]
     copy.save(force_insert=True)
@@ -49,6 +56,20 @@ def copy_worksheet(original: Worksheet, owner: User) -> Worksheet:
         question.pk, question.worksheet, question.number = None, copy, number
         question.save(force_insert=True)
     return copy
+
+
+def print_answer_copy(worksheet: Worksheet, teacher: User) -> bytes:
+    paper = visible(SchoolClass, teacher).values_list("paper", flat=True).first() or Paper.A4
+    content = worksheet.content(worksheet.counted_questions())
+    if worksheet.passage:
+        content = replace(content, items=sentences_of(worksheet.passage))
+    return render_answer_copy(content, Paper(paper))
+
+
+def print_class_sheets(assignment: Assignment, paper: Paper) -> bytes:
+    if not (works := list(assignment.works.filter(excused=False, student__has_left=False).select_related("student"))):
+        raise ValidationError("There is nobody to print this for.")
+    return print_sheets(assignment, works, paper)
 
 
 def print_sheets(assignment: Assignment, works: Sequence[Work], paper: Paper) -> bytes:

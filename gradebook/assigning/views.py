@@ -1,11 +1,12 @@
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
-from gradebook.assigning.giving import print_sheets, print_unnamed_sheet, with_totals
-from gradebook.assigning.models import HAS_RECORDS
+from gradebook.assigning.editing import withdraw
+from gradebook.assigning.giving import print_class_sheets, print_sheets, print_unnamed_sheet, with_totals
 from gradebook.marking.queue import waiting
 from gradebook.models import Assignment, Page, Sheet, Work
 from gradebook.responses import pdf
@@ -29,11 +30,11 @@ def assignment(request: HttpRequest, pk: int) -> HttpResponse:
 
 def class_sheets(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     given = find(request, Assignment, pk, "worksheet", "school_class")
-    works = list(given.works.filter(excused=False, student__has_left=False).select_related("student"))
-    if not works:
-        messages.error(request, "There is nobody to print this for.")
+    try:
+        return pdf(print_class_sheets(given, _paper(request, given)), f"{given} - {given.school_class}")
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect(given)
-    return pdf(print_sheets(given, works, _paper(request, given)), f"{given} - {given.school_class}")
 
 
 def student_sheets(request: HttpRequest, pk: int) -> FileResponse:
@@ -64,10 +65,9 @@ def excuse(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def take_back(request: HttpRequest, pk: int) -> HttpResponse:
     given = find(request, Assignment, pk)
-    if given.works.filter(HAS_RECORDS).exists():
-        messages.error(request, "Work has been handed in for this, so it is kept.")
+    try:
+        withdraw(given)
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect(given)
-    given.delete()
-    if given.worksheet.personal:
-        given.worksheet.delete()
     return redirect(given.school_class)

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
-from dataclasses import replace
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Q
@@ -10,17 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
+from gradebook.assigning.editing import delete_unused, save_key
 from gradebook.assigning.forms import AssignForm
-from gradebook.assigning.giving import copy_worksheet, with_totals
-from gradebook.marking.marks import remark
+from gradebook.assigning.giving import copy_worksheet, print_answer_copy, with_totals
 from gradebook.models import Assignment, SchoolClass, Work
 from gradebook.practice.starters import starters
 from gradebook.responses import pdf
 from worksheets.forms import NewWorksheetForm, QuestionForms, SettingsForm
 from worksheets.models import Worksheet
-from worksheets.paper.answer_copy import render_answer_copy
-from worksheets.paper.content import Paper
-from worksheets.passage import sentences_of
 
 
 def worksheet_list(request: HttpRequest) -> HttpResponse:
@@ -83,14 +80,9 @@ def edit_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     asked = [each.variant for each in students if str(each.variant) == request.GET.get("variant")]
     variant = next(iter(asked or [each.variant for each in students]), 0)
     questions = QuestionForms(request.POST or None, instance=edited, queryset=edited.questions.filter(variant=variant))
-    works = Work.objects.filter(assignment__worksheet=edited)
-    marked = works.filter(handed_in=True).count()
+    marked = Work.objects.filter(assignment__worksheet=edited, handed_in=True).count()
     if form.is_valid() and questions.is_valid():
-        with transaction.atomic():
-            changed = [each.instance.pk for each in questions.initial_forms if each.has_changed()]
-            form.save()
-            questions.store(variant)
-            remark(works, None if set(form.changed_data) - {"title", "instructions"} else changed)
+        save_key(form, questions, variant)
         messages.success(request, "Saved. The marks now follow this key." if marked else "Saved.")
         return redirect(edited)
     context = {"worksheet": edited, "form": form, "questions": questions, "marked": marked}
@@ -100,19 +92,21 @@ def edit_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def copy(request: HttpRequest, pk: int) -> HttpResponse:
     original = find(request, Worksheet, pk)
-    if original.personal:
-        messages.error(request, "Each student has their own words on this one. Set another retest instead.")
+    try:
+        return redirect("edit-worksheet", copy_worksheet(original, teacher_of(request)).pk)
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect(original)
-    return redirect("edit-worksheet", copy_worksheet(original, teacher_of(request)).pk)
 
 
 @require_POST
 def delete_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = find(request, Worksheet, pk)
-    if doomed.assignments.exists():
-        messages.error(request, "This worksheet has been given to a class, so it is kept.")
+    try:
+        delete_unused(doomed)
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect(doomed)
-    doomed.delete()
     return redirect("worksheets")
 
 
@@ -120,8 +114,4 @@ def answer_copy(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     shown = find(request, Worksheet, pk)
     if shown.personal:
         return redirect("read-out", _only_assignment(request, shown).pk)
-    paper = visible(SchoolClass, teacher_of(request)).values_list("paper", flat=True).first() or Paper.A4
-    content = shown.content(shown.counted_questions())
-    if shown.passage:
-        content = replace(content, items=sentences_of(shown.passage))
-    return pdf(render_answer_copy(content, Paper(paper)), f"{shown} answers")
+    return pdf(print_answer_copy(shown, teacher_of(request)), f"{shown} answers")

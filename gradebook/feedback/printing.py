@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from django.db.models import Q, QuerySet, Window
+from django.core.exceptions import ValidationError
+from django.db.models import Q, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.dateformat import format as written_date
@@ -22,8 +23,10 @@ WORDS_REPORTED = 5
 MASTERED_LISTED = 24
 
 
-def print_slips(assignment: Assignment, works: QuerySet[Work]) -> bytes:
+def print_slips(assignment: Assignment) -> bytes:
     """Handing a slip back shows the child this test, whether or not it is released, but no other that is not."""
+    if not (works := marked(assignment.works.filter(student__has_left=False))).exists():
+        raise ValidationError("Nothing has been marked yet, so there are no slips to print.")
     seen = Work.objects.filter(Q(assignment=assignment) | Q(assignment__released=True))
     mastered = mastered_words(marked(seen.filter(student__in=works.values("student"))))
     slips = (_slip(each, mastered.get(each.work.student_id, [])) for each in feedback_on(works))

@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,7 +8,6 @@ from django.views.decorators.http import require_POST
 
 from gradebook.access import find
 from gradebook.feedback.cards import print_cards, students_address
-from gradebook.feedback.notes import marked
 from gradebook.feedback.printing import print_reports, print_slips
 from gradebook.models import Assignment, Card, SchoolClass, Student, Work
 from gradebook.responses import pdf
@@ -19,6 +19,9 @@ MAX_COMMENT_LENGTH = 500
 
 class CommentForm(forms.Form):
     comment = forms.CharField(required=False, max_length=MAX_COMMENT_LENGTH, validators=[check_printable])
+
+    def clean_comment(self) -> str:
+        return printable_form(self.cleaned_data["comment"])
 
 
 @require_POST
@@ -33,17 +36,18 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
 def comment(request: HttpRequest, pk: int) -> HttpResponse:
     work, form = find(request, Work, pk), CommentForm(request.POST)
     if form.is_valid():
-        work.comment = printable_form(form.cleaned_data["comment"])
+        work.comment = form.cleaned_data["comment"]
         work.save(update_fields=["comment"])
     return render(request, "feedback/_comment_saved.html", {"problems": form.errors.get("comment")})
 
 
 def slips(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     assignment = find(request, Assignment, pk, "worksheet", "school_class")
-    if not (works := marked(assignment.works.filter(student__has_left=False))).exists():
-        messages.error(request, "Nothing has been marked yet, so there are no slips to print.")
+    try:
+        return pdf(print_slips(assignment), f"{assignment} - feedback")
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect(assignment)
-    return pdf(print_slips(assignment, works), f"{assignment} - feedback")
 
 
 def cards_and_reports(request: HttpRequest, pk: int) -> HttpResponse:

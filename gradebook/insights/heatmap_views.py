@@ -1,7 +1,6 @@
 """The four heatmaps, and the handwriting behind their cells."""
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -10,11 +9,11 @@ from gradebook.insights import heatmaps
 from gradebook.insights.evidence import left_out, scripts
 from gradebook.insights.focus import FocusForm
 from gradebook.insights.letters import confusions, word_letters
-from gradebook.insights.period import PeriodForm
+from gradebook.insights.period import PeriodForm, class_works
 from gradebook.insights.rates import pattern_rates
 from gradebook.insights.views import handwriting_link
 from gradebook.marking.views import with_history
-from gradebook.models import Answer, Assignment, SchoolClass, Student, Work
+from gradebook.models import Answer, Assignment, SchoolClass, Student
 
 ANSWERS_A_PAGE, COMMONEST_SWAPS = 24, 6
 
@@ -71,7 +70,7 @@ def evidence(request: HttpRequest, pk: int) -> HttpResponse:
     if not asked.is_valid():
         raise Http404
     school_class = find(request, SchoolClass, pk)
-    works = _class_works(school_class)
+    works = class_works(school_class)
     subject: Student | Assignment | None = None
     if id := asked.cleaned_data["student"]:
         works = (subject := get_object_or_404(school_class.students, pk=id)).works.all()
@@ -99,10 +98,6 @@ def evidence(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "insights/evidence.html", context)
 
 
-def _class_works(school_class: SchoolClass) -> QuerySet[Work]:
-    return Work.objects.filter(assignment__school_class=school_class, student__has_left=False)
-
-
 def _class_and_period(request: HttpRequest, pk: int) -> tuple[SchoolClass, PeriodForm]:
     school_class = find(request, SchoolClass, pk)
-    return school_class, PeriodForm(request.GET, _class_works(school_class))
+    return school_class, PeriodForm(request.GET, class_works(school_class))

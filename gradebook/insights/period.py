@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Max, QuerySet
 from django.http import QueryDict
 
-from gradebook.models import Work
+from gradebook.models import SchoolClass, Work
 from recognition.reader.rules import LANGUAGES
 
 RECENT, TERM = timedelta(weeks=4), timedelta(weeks=12)
@@ -17,6 +17,10 @@ SPANS = {"Last 4 weeks": RECENT, "Last 12 weeks": TERM}
 def first_day(span: timedelta, latest: date) -> date:
     """Periods end at the last marked test rather than today, so that a holiday does not empty the page."""
     return date.fromordinal(max(1, latest.toordinal() - span.days + 1))
+
+
+def class_works(school_class: SchoolClass) -> QuerySet[Work]:
+    return Work.objects.filter(assignment__school_class=school_class, student__has_left=False)
 
 
 def _day(label: str) -> forms.DateField:

@@ -40,10 +40,13 @@ def disown(page: Page) -> None:
     """The page is another child's. Its marks leave this student, and it waits in the tray."""
     for work in locked(Work.objects.filter(pages=page)):
         page.answers.all().delete()
-        problem = f"This page was filed under {work.student}, but someone else wrote it."
+        problem = "This page was filed under one student, but someone else wrote it."
         odds = [[other.pk, 0] for other in work.assignment.works.exclude(pk=work.pk)]
         Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED, work=None, odds=odds, problem=problem)
         tally(work)
+
+
+CHOICES = {"use": use_instead, "retry": try_again, "set-aside": set_aside, "disown": disown}
 
 
 def _queue(page: Page, **changes: object) -> None:

@@ -7,6 +7,7 @@ from datetime import date
 from itertools import groupby
 from random import Random
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from gradebook.models import Practice, PracticeSheet, SchoolClass, Student, Work
@@ -111,6 +112,12 @@ def change_words(practice: Practice, group: Group, texts: Sequence[str], swap: s
     if redraw:
         plan = with_activities(plan, source)
     practice.sheets.filter(group=group.number).update(plan=plan.as_dict())
+
+
+def discard(practice: Practice) -> None:
+    if practice.retests.exists():
+        raise ValidationError("A retest has been set from these sheets, so they are kept.")
+    practice.delete()
 
 
 def print_practice(practice: Practice, groups: Sequence[Group]) -> bytes:

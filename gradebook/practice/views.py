@@ -13,7 +13,7 @@ from gradebook.models import Assignment, Practice, SchoolClass, Work
 from gradebook.practice.forms import PracticeForm, RetestForm, typed_words
 from gradebook.practice.results import outcomes
 from gradebook.practice.retests import print_read_out, set_retest
-from gradebook.practice.rounds import Group, change_words, groups_of, make_practice, print_practice
+from gradebook.practice.rounds import Group, change_words, discard, groups_of, make_practice, print_practice
 from gradebook.responses import pdf
 from recognition.reader.rules import LANGUAGES, tidy
 from worksheets.paper.practice_content import MOST_WORDS
@@ -87,10 +87,11 @@ def sheets(request: HttpRequest, pk: int, number: int | None = None) -> FileResp
 @require_POST
 def delete_practice(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = find(request, Practice, pk)
-    if doomed.retests.exists():
-        messages.error(request, "A retest has been set from these sheets, so they are kept.")
+    try:
+        discard(doomed)
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect(doomed)
-    doomed.delete()
     return redirect("class-practice", doomed.school_class_id)
 
 
