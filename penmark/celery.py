@@ -16,12 +16,14 @@ class InMemory(memory.Transport):
     Channel = WaitingChannel
 
 
-app = Celery("penmark", include=["gradebook.intake.tasks"])
+app = Celery("penmark", include=["gradebook.intake.tasks", "gradebook.retraining.tasks"])
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://localhost/",
     broker_transport=None if settings.REDIS_URL else f"{__name__}:InMemory",
     broker_transport_options=(
-        {"socket_connect_timeout": 1, "max_retries": 0} if settings.REDIS_URL else {"polling_interval": 0.001}
+        {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
+        if settings.REDIS_URL
+        else {"polling_interval": 0.001}
     ),
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,

@@ -12,6 +12,8 @@ from gradebook.access import visible
 from gradebook.marking.marks import locked, remark, rules_for, settle, tally
 from gradebook.marking.models import Action, Answer, Change, Outcome
 from gradebook.models import Work
+from gradebook.retraining import drift
+from gradebook.retraining.samples import relabel
 from recognition.reader.rules import tidy
 from recognition.reader.verdict import Verdict, judge_text
 from worksheets.keys import check_keys
@@ -124,6 +126,8 @@ def _apply(answer: Answer, teacher: User, action: Action, said: Said, added_key:
     answer.version += 1
     settle(answer)
     answer.save()
+    if (before["verified_text"], before["ruling"]) != (answer.verified_text, answer.ruling):
+        relabel(answer)
     return answer.changes.create(teacher=teacher, action=action, before=before, after=said, added_key=added_key)
 
 
@@ -147,6 +151,8 @@ def _set_keys(answers: Sequence[Answer], keys: list[str]) -> None:
 
 
 def _finish(answers: Sequence[Answer], key_changed: bool) -> None:
+    if any(answer.spot_check for answer in answers):
+        transaction.on_commit(drift.watch, robust=True)
     if answers and key_changed:
         question = answers[0].question
         remark(Work.objects.filter(assignment__worksheet=question.worksheet_id), [question.pk])

@@ -50,6 +50,7 @@ class Answer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["work", "question"], name="one_answer_each")]
+        indexes = [models.Index(fields=["id"], condition=models.Q(spot_check=True), name="spot_checks")]
 
     def __str__(self) -> str:
         return self.text

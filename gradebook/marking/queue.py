@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import TypedDict
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 
 from gradebook.marking.models import Answer, Outcome
@@ -14,6 +14,9 @@ UNDECIDED = Q(verified_text=None, ruling="", credit=None)
 # Surely wrong, so it counts in the score; but its letters tell nothing until someone confirms them.
 UNSURE_LETTERS = Q(outcome__in=[Outcome.WRONG, Outcome.NEAR], letters=None, page__isnull=False)
 DOUBTFUL = Q(outcome=Outcome.REVIEW)
+# Automatic marks, picked at random, that a person has since looked at; and of those, the ones that were wrong.
+SPOT_CHECKED = Q(spot_check=True) & ~Q(verified_text=None, ruling="") & ~Q(verdict=Outcome.REVIEW)
+MISMARKED = Q(verdict=Outcome.RIGHT) ^ Q(outcome=Outcome.RIGHT)
 
 
 class Item(TypedDict):
@@ -66,14 +69,13 @@ def _item(answer: Answer) -> Item:
         student=str(answer.work.student),
         read=answer.text,
         options=answer.other_readings,
-        crop=reverse("handwriting", args=[answer.pk]) if answer.page_id else "",
-        page=reverse("picture", args=[answer.page_id]) if answer.page_id else "",
+        crop=reverse("handwriting", args=[answer.pk]) if answer.box else "",
+        page=reverse("picture", args=[answer.page_id]) if answer.box else "",
         box=answer.box,
     )
 
 
 def spot_check_record(answers: QuerySet[Answer]) -> tuple[int, int]:
     """How many random automatic marks a person has looked at, and how many of those were wrong marks."""
-    seen = answers.filter(spot_check=True).exclude(verified_text=None, ruling="").exclude(verdict=Outcome.REVIEW)
-    marks = list(seen.values_list("verdict", "outcome"))
-    return len(marks), sum((verdict == Outcome.RIGHT) != (outcome == Outcome.RIGHT) for verdict, outcome in marks)
+    counts = answers.filter(SPOT_CHECKED).aggregate(seen=Count("pk"), wrong=Count("pk", filter=MISMARKED))
+    return counts["seen"], counts["wrong"]
