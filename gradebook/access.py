@@ -55,6 +55,19 @@ def visible(model: type[M], teacher: User) -> QuerySet[M]:
     return model._default_manager.filter(reach)
 
 
+def current_classes(teacher: User) -> QuerySet[SchoolClass]:
+    return visible(SchoolClass, teacher).filter(archived=None)
+
+
+def managed(model: type[M], teacher: User) -> QuerySet[M]:
+    """Whom a teacher may share, move, archive, export or delete. An admin does so for the whole school."""
+    return model._default_manager.all() if teacher.is_superuser else visible(model, teacher)
+
+
+def find_managed(request: HttpRequest, model: type[M], pk: int) -> M:
+    return get_object_or_404(managed(model, teacher_of(request)), pk=pk)
+
+
 def find(request: HttpRequest, model: type[M], pk: int, *related: str) -> M:
     records = visible(model, teacher_of(request))
     return get_object_or_404(records.select_related(*related) if related else records, pk=pk)

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils import timezone
 
-from gradebook.access import visible
+from gradebook.access import current_classes
 from gradebook.assigning.giving import assign
 from gradebook.models import Assignment, SchoolClass, Student
 from worksheets.models import Worksheet
@@ -20,8 +20,8 @@ class AssignForm(forms.Form):
         super().__init__(posted or None, initial={"date": asked.get("date") or timezone.localdate()})
         self.optional = optional
         self.ticked = posted or asked
-        self.classes = visible(SchoolClass, teacher)
-        self.students = visible(Student, teacher).filter(has_left=False)
+        self.classes = current_classes(teacher)
+        self.students = Student.objects.filter(school_class__in=self.classes, has_left=False)
         self.fields["classes"] = forms.ModelMultipleChoiceField(self.classes, required=False)
         self.fields["students"] = forms.ModelMultipleChoiceField(self.students, required=False)
 

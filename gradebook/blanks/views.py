@@ -82,9 +82,7 @@ def blank_picture(request: HttpRequest, pk: int, blank_pk: int) -> HttpResponse:
 def _discard(worksheet: Worksheet, pages: QuerySet[Page]) -> None:
     """A file goes with the last of its pages."""
     pages.delete()
-    for upload in worksheet.uploads.filter(pages=None):
-        upload.delete()
-        upload.file.delete(save=False)
+    worksheet.uploads.filter(pages=None).delete()
 
 
 def _worksheet(request: HttpRequest, pk: int) -> Worksheet:

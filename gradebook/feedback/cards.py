@@ -17,7 +17,8 @@ from worksheets.paper.content import Paper
 
 
 def valid_cards() -> QuerySet[Card]:
-    return Card.objects.filter(student__has_left=False).select_related("student__school_class")
+    present = Card.objects.filter(student__has_left=False, student__school_class__archived=None)
+    return present.select_related("student__school_class")
 
 
 def card_for(student: Student) -> Card:

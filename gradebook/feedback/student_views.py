@@ -41,21 +41,21 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 @for_students
 def home(request: HttpRequest, student: Student) -> HttpResponse:
-    works = released_works([student])
-    context = {"tests": feedback_on(works), "mastered": mastered_words(works).get(student.pk)}
+    works = _own_works(student)
+    context = {"tests": feedback_on(works), "mastered": _mastered(works)}
     return student_page(request, student, "home", context)
 
 
 @for_students
 def work(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
-    works = released_works([student])
-    context = {"feedback": _only(works.filter(pk=pk)), "mastered": mastered_words(works).get(student.pk)}
+    works = _own_works(student)
+    context = {"feedback": _only(works.filter(pk=pk)), "mastered": _mastered(works)}
     return student_page(request, student, "work", context)
 
 
 @for_students
 def handwriting(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
-    answer = get_object_or_404(Answer.objects.select_related("page"), pk=pk, work__in=released_works([student]))
+    answer = get_object_or_404(Answer.objects.select_related("page"), pk=pk, work__in=_own_works(student))
     return crop_response(answer)
 
 
@@ -80,6 +80,15 @@ def listen(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
     return student_page(request, student, "listen", {"note": note})
 
 
+def _own_works(student: Student) -> QuerySet[Work]:
+    """With what was handed back in their earlier classes."""
+    return released_works(student.records())
+
+
+def _mastered(works: QuerySet[Work]) -> list[str]:
+    return list(dict.fromkeys(word for words in mastered_words(works).values() for word in words))
+
+
 def _only(works: QuerySet[Work]) -> Feedback:
     if not (found := feedback_on(works)):
         raise Http404
@@ -88,7 +97,7 @@ def _only(works: QuerySet[Work]) -> Feedback:
 
 def _missed_word(student: Student, answer_id: int) -> tuple[Note, list[Note]]:
     """With the missed words that follow it in the same test."""
-    words = [note for note in _only(released_works([student]).filter(answers=answer_id)).missed if not note.is_number]
+    words = [note for note in _only(_own_works(student).filter(answers=answer_id)).missed if not note.is_number]
     for at, note in enumerate(words):
         if note.answer and note.answer.pk == answer_id:
             return note, words[at + 1 :]

@@ -13,7 +13,7 @@ from gradebook.models import Page
 
 def show_match(request: HttpRequest, pk: int) -> HttpResponse:
     page = find(request, Page, pk, "work__student", "work__assignment__worksheet")
-    if not (page.scan and page.work and page.state == Page.State.MARKED):
+    if not (page.scan and page.picture and page.work and page.state == Page.State.MARKED):
         raise Http404
     lines, questions = lines_of(page.scan), list(page.work.questions())
     dictation = bool(page.work.assignment.worksheet.passage)

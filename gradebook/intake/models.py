@@ -19,7 +19,7 @@ class Upload(models.Model):
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="uploads")
     batch = models.UUIDField(db_index=True)
     name = models.CharField(max_length=255)
-    file = models.FileField(upload_to=stored_name, blank=True)
+    file = models.FileField(upload_to=stored_name, blank=True)  # Until its pages have been read.
     digest = models.CharField(max_length=64, blank=True, db_index=True)
     page_count = models.PositiveSmallIntegerField(null=True)  # Unknown until a worker has opened the file.
     # Set when this is the blank of a teacher's own worksheet, and so is nobody's homework.
@@ -55,6 +55,7 @@ class Page(models.Model):
     work = models.ForeignKey(Work, models.CASCADE, null=True, related_name="pages")
     replaces = models.BooleanField(default=False)  # The teacher chose this over an earlier photo.
     picture = models.FileField(upload_to=stored_name, blank=True)  # A JPEG: flattened, unless that failed.
+    source = models.FileField(upload_to=stored_name, blank=True)  # A JPEG of the photo, while it may be read again.
 
     question_ids = models.JSONField(default=list)  # The questions that it answers.
     # Where no QR code says whose it is: by its handwritten name, the chance that it is each work's, likeliest first.

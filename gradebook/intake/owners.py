@@ -27,7 +27,7 @@ MOST_SUGGESTIONS = 3
 
 def recent_assignments(teacher: User, worksheet_id: int | None = None) -> list[Assignment]:
     """Those that a page may be for: the latest, then any given ahead of time."""
-    given = visible(Assignment, teacher)
+    given = visible(Assignment, teacher).filter(school_class__archived=None)
     given = given.filter(worksheet=worksheet_id) if worksheet_id else given
     tomorrow = timezone.localdate() + timedelta(days=1)
     return [*given.filter(date__lte=tomorrow)[:RECENT_ASSIGNMENTS], *given.filter(date__gt=tomorrow).reverse()[:2]]

@@ -11,11 +11,11 @@ from django.core.files.base import ContentFile
 from django.db import InterfaceError, OperationalError, transaction
 
 from gradebook.blanks.preparing import prepare_blank
-from gradebook.intake import claims, papers
+from gradebook.intake import claims, originals, papers
 from gradebook.intake.filing import file_answers, file_lines, finish
 from gradebook.intake.receiving import receive
 from gradebook.marking.recording import ReadAnswer
-from gradebook.models import Page
+from gradebook.models import Page, Upload
 from recognition.books.scanning import BlankPage, Scan
 from recognition.pages import files, locate
 from recognition.reader.reading import Reading
@@ -25,9 +25,6 @@ log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 4
 PAGES_A_GPU_BATCH = 8
-
-KEEPS_CRASHING = "Penmark stopped each time it tried this page. Take the photo again, or save it as a JPEG."
-UNEXPECTED = "Something went wrong in Penmark while it read this page. The server's log has the details."
 
 
 @cache
@@ -56,6 +53,7 @@ def mark_next_pages() -> bool:
             ]
             with failing_alone(page):
                 file_answers(page, cut, found, reader.model_id)
+    originals.let_go(Upload.objects.filter(pk__in=[page.upload_id for page in pages]))
     return bool(pages)
 
 
@@ -70,20 +68,23 @@ def failing_alone(page: Page) -> Iterator[None]:
         raise  # The database is at fault, not the page, which is found again when its claim lapses.
     except Exception:
         log.exception("Page %s could not be marked.", page.pk)
-        finish(page, Page.State.FAILED, UNEXPECTED)
+        finish(page, Page.State.FAILED, originals.UNEXPECTED)
 
 
 def look_at(page: Page, reader: Reader) -> papers.Cut | Scan | None:
     """What is on the page, or None if it ends here."""
     if page.attempts > MAX_ATTEMPTS:
-        raise files.UnreadableFile(KEEPS_CRASHING)
-    with page.upload.file.open("rb") as file:
-        if page.upload.page_count is None:
-            if files.is_archive(file):
-                unpack(page, file)
-                return None
-            queue_other_pages(page, files.count_pages(file))
-        photo = files.open_page(file, page.index)
+        raise files.UnreadableFile(originals.KEEPS_CRASHING)
+    if page.source or not page.upload.file:
+        photo = originals.photo_of(page)
+    else:
+        with page.upload.file.open("rb") as file:
+            if page.upload.page_count is None:
+                if files.is_archive(file):
+                    unpack(page, file)
+                    return None
+                queue_other_pages(page, files.count_pages(file))
+            photo = files.open_page(file, page.index)
     if page.upload.blank_for_id:
         prepare_blank(page, photo, reader)
         return None
@@ -108,7 +109,6 @@ def unpack(page: Page, file: IO[bytes]) -> None:
     with transaction.atomic():
         if claims.still_ours(page):
             archive.delete()
-            transaction.on_commit(lambda: archive.file.delete(save=False))
 
 
 @transaction.atomic

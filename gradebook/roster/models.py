@@ -43,6 +43,9 @@ class Student(models.Model):
     # How the school's other systems know this student, as an imported roster gave it.
     school_id = models.CharField("student ID", max_length=100, blank=True)
     email = models.EmailField(blank=True)
+    canvas_id = models.CharField(max_length=20, blank=True)
+    # A child who moves has a record in each class. All of them then hold the id of the first.
+    first_id = models.BigIntegerField(null=True, db_index=True)
 
     class Meta:
         ordering = [Lower("name"), "namesake"]
@@ -52,3 +55,7 @@ class Student(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("student", args=[self.pk])
+
+    def records(self) -> "models.QuerySet[Student]":
+        """This child in every class that they have been in."""
+        return Student.objects.filter(first_id=self.first_id) if self.first_id else Student.objects.filter(pk=self.pk)

@@ -1,0 +1,35 @@
+"""What each worker clears away between pages."""
+
+import logging
+import time
+
+from django.core.management import call_command
+from django.db import connection
+
+from gradebook.intake.originals import let_go
+from gradebook.models import Upload
+from gradebook.privacy import files
+from gradebook.privacy.models import Discarded
+from gradebook.privacy.retention import remove_old_pictures, remove_unwanted_pictures
+
+log = logging.getLogger(__name__)
+FIRST_SECONDS, EVERY_SECONDS = 30, 15 * 60
+
+
+def tidy_up() -> None:
+    remove_old_pictures()
+    remove_unwanted_pictures()
+    let_go(Upload.objects.all())
+    files.remove(Discarded.objects.all())
+    call_command("clearsessions")
+
+
+def keep_house() -> None:
+    time.sleep(FIRST_SECONDS)  # A worker that has just started has pages waiting.
+    while True:
+        try:
+            tidy_up()
+        except Exception:
+            log.exception("Old files could not be cleared away. Trying again in %s seconds.", EVERY_SECONDS)
+        connection.close()
+        time.sleep(EVERY_SECONDS)

@@ -1,0 +1,62 @@
+"""Students moving between classes, and classes being put away at the end of a year."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from gradebook.access import managed
+from gradebook.models import Card, SchoolClass, Student
+from gradebook.privacy import audit
+from gradebook.roster.forms import free_namesake
+from gradebook.roster.models import MAX_STUDENTS
+
+CARRIED_OVER = ("name", "forgive_reversals", "school_id", "email", "canvas_id")
+
+
+def destinations(teacher: User) -> QuerySet[SchoolClass]:
+    return managed(SchoolClass, teacher).filter(archived=None)
+
+
+@transaction.atomic
+def move_students(teacher: User, students: Iterable[Student], to: SchoolClass) -> list[Student]:
+    return [move_student(teacher, student, to) for student in students]
+
+
+@transaction.atomic
+def move_student(teacher: User, student: Student, to: SchoolClass) -> Student:
+    """Their record in the new class. The old one keeps its work, for the teachers who set it."""
+    if not destinations(teacher).select_for_update().filter(pk=to.pk):
+        raise ValidationError("Students can move only to a class of yours that is not archived.")
+    student = Student.objects.select_for_update().get(pk=student.pk)
+    if student.records().filter(school_class=to, has_left=False) or student.school_class_id == to.pk:
+        raise ValidationError(f"{student} is already in {to}.")
+    if student.records().exclude(pk=student.pk).filter(has_left=False):
+        raise ValidationError(f"{student} has already moved to another class. Move them from there.")
+    if to.current_students().count() >= MAX_STUDENTS:
+        raise ValidationError(f"A class holds at most {MAX_STUDENTS} students.")
+    student.first_id, student.has_left = student.first_id or student.pk, True
+    student.save(update_fields=["first_id", "has_left"])
+
+    moved = student.records().filter(school_class=to).first() or Student(school_class=to, first_id=student.first_id)
+    if moved.name != student.name:
+        moved.namesake = free_namesake(student.name, to.students.all())
+    for field in CARRIED_OVER if moved.pk is None else ("name",):
+        setattr(moved, field, getattr(student, field))
+    moved.has_left = False
+    moved.save()
+    Card.objects.filter(student=moved).delete()
+    Card.objects.filter(student=student).update(student=moved)
+    audit.record(teacher, "moved to another class:", moved)
+    return moved
+
+
+@transaction.atomic
+def set_archived(teacher: User, school_class: SchoolClass, archived: bool) -> None:
+    if archived != bool(school_class.archived):
+        school_class.archived = timezone.localdate() if archived else None
+        school_class.save(update_fields=["archived"])
+        audit.record(teacher, "archived" if archived else "brought back", school_class)
