@@ -5,11 +5,14 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NoReturn
 
 log = logging.getLogger(__name__)
 RESTART_SECONDS = 1
+FAREWELL_SECONDS = 3
+AFRESH = 75  # A child that exits with this asks to be started again.
 
 
 @contextmanager
@@ -32,7 +35,8 @@ def supervised(module: str, nudge: threading.Event | None = None) -> Iterator[No
                             child.stdin.write(b".")
             if child.returncode == 0 or stopping.is_set():
                 return
-            log.warning("%s stopped with code %s. Starting it again.", module, child.returncode)
+            if child.returncode != AFRESH:
+                log.warning("%s stopped with code %s. Starting it again.", module, child.returncode)
             stopping.wait(RESTART_SECONDS)
 
     supervisor = threading.Thread(target=keep_running, daemon=True)
@@ -44,7 +48,7 @@ def supervised(module: str, nudge: threading.Event | None = None) -> Iterator[No
         supervisor.join()
 
 
-def exit_with_parent() -> threading.Event:
+def exit_with_parent(farewell: Callable[[], None] = lambda: None) -> threading.Event:
     """For the child. Its standard input closes when the parent lets go of it, even by being killed.
 
     The event is set each time the parent nudges.
@@ -54,7 +58,16 @@ def exit_with_parent() -> threading.Event:
     def watch() -> None:
         while os.read(sys.stdin.fileno(), 4096):
             nudged.set()
-        os._exit(0)
+        leave(0, farewell)
 
     threading.Thread(target=watch, daemon=True).start()
     return nudged
+
+
+def leave(code: int, farewell: Callable[[], None]) -> NoReturn:
+    """Ends this process with all its threads, even if `farewell` fails or hangs."""
+    threading.Timer(FAREWELL_SECONDS, os._exit, [code]).start()
+    try:
+        farewell()
+    finally:
+        os._exit(code)

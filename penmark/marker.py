@@ -4,53 +4,86 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
 
+from django import db
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections
 
-from penmark.children import exit_with_parent
+from penmark.children import exit_with_parent, leave
 from penmark.startup import start_django
+
+if TYPE_CHECKING:
+    from gradebook.operating.heartbeat import Heartbeat
 
 log = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.5
+NICENESS = 5  # On a shared machine, a teacher's page comes before the next photo.
 
 
-def sweep(threads: int, nudged: threading.Event) -> None:
+@contextmanager
+def patience() -> Iterator[None]:
+    """The database may be restarting, or waiting for the web server to migrate it."""
+    try:
+        db.close_old_connections()
+        yield
+    except db.Error as error:
+        log.warning("Waiting for the database: %s", error)
+        time.sleep(2)
+
+
+def sweep(threads: int, nudged: threading.Event, heartbeat: "Heartbeat") -> NoReturn:
     from gradebook.intake import claims
-    from gradebook.intake.tasks import send_hint
+    from gradebook.intake.tasks import send_hint, setback
 
     while True:
+        if claims.held.stuck():
+            log.error("A page took over %s seconds. Stopping, as a thread cannot be ended.", claims.TIME_LIMIT)
+            leave(1, claims.held.hand_back)
+        with patience():
+            claims.held.renew()
+            heartbeat.beat(bool(claims.held), setback.cause)
+            idle = 0 if setback.is_fresh else max(threads - len(claims.held), 0)
+            for _ in claims.claimable().order_by().values("pk")[:idle]:
+                send_hint()
         # With no Redis, `serve` nudges at each upload. Any other web server's uploads wait for the next sweep.
         nudged.wait(2 if settings.REDIS_URL else SWEEP_SECONDS)
         nudged.clear()
-        if claims.held.is_stuck():
-            log.error("A page took over %s seconds. Stopping, as a thread cannot be ended.", claims.TIME_LIMIT)
-            os._exit(1)
-        try:
-            close_old_connections()
-            claims.held.renew()
-            idle = max(threads - len(claims.held), 0)
-            for _ in claims.claimable().order_by().values("pk")[:idle]:
-                send_hint()
-        except DatabaseError as error:
-            log.warning("Waiting for the database: %s", error)
-            time.sleep(2)
 
 
 def main() -> None:
-    nudged = exit_with_parent()
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
     start_django()
 
     import cv2
 
-    from gradebook.intake.pipeline import shared_reader
+    import gradebook.intake.pipeline  # noqa: F401 (the first page should not wait for it)
+    from gradebook.intake import claims
+    from gradebook.operating.heartbeat import Heartbeat
+    from gradebook.privacy.housekeeping import keep_house
+    from gradebook.retraining.serving import shared_reader
     from penmark.celery import app
     from recognition.reader.runtime import usable_cores
 
-    cv2.setNumThreads(0)
-    shared_reader()
+    def sign_off() -> None:
+        claims.held.hand_back()
+        heartbeat.stop()
+
     threads = int(os.environ.get("PENMARK_THREADS") or min(usable_cores(), 4))
-    threading.Thread(target=sweep, args=[threads, nudged], daemon=True).start()
+    heartbeat = Heartbeat(threads)
+    nudged = exit_with_parent(sign_off)
+    cv2.setNumThreads(0)
+    reader = None
+    while reader is None:
+        with patience():
+            reader = shared_reader()
+    heartbeat.on_gpu = reader.on_gpu
+    del reader  # Another may be promoted in its place.
+    db.connection.close()
+    threading.Thread(target=keep_house, daemon=True).start()
+    threading.Thread(target=sweep, args=[threads, nudged, heartbeat], daemon=True).start()
     app.WorkController(pool_cls="threads", concurrency=threads, without_mingle=True, without_gossip=True).start()
     raise SystemExit("Celery stopped.")
 

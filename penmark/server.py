@@ -1,21 +1,20 @@
 """The web server behind `penmark serve` and `penmark demo`."""
 
 import errno
-import os
+import ipaddress
 import signal
 import socket
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
-import waitress
+from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError
 
 from penmark.children import supervised
-from penmark.startup import start_django
-
-MAX_REQUEST_BYTES = 1_000_000_000
+from penmark.gateway import gateway
+from penmark.startup import opened_data
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,27 +25,37 @@ def listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(f"Could not listen on port {port}: {error.strerror}.{advice}") from error
 
 
-def prepare() -> None:
-    os.umask(0o077)  # The database stays private even in a folder that others can open.
+def check_proxy(proxy: str) -> None:
+    """Waitress would take a name or a range without complaint, and then trust nobody."""
     try:
-        start_django()
+        if proxy not in ("", "*"):
+            ipaddress.ip_address(proxy)
+    except ValueError as error:
+        advice = "PENMARK_PROXY must be one IP address, or * where only the proxy can reach Penmark."
+        raise click.ClickException(advice) from error
+
+
+def prepare() -> None:
+    with opened_data("Could not open Penmark's data"):
+        from gradebook.operating.backups import refuse_newer_data
+
+        check_proxy(settings.PENMARK_PROXY)
+        refuse_newer_data()
         call_command("migrate", verbosity=0)
-    except (OSError, OperationalError) as error:
-        raise click.ClickException(f"Could not open Penmark's data: {error}") from error
 
 
 def address(listener: socket.socket) -> str:
     """For a browser on this computer, which allows a live camera at 127.0.0.1 but not at a LAN address."""
-    from django.conf import settings
-
     chosen = settings.PENMARK_URL not in ("", settings.PENMARK_LAN_URL)
     return settings.PENMARK_URL if chosen else f"http://127.0.0.1:{listener.getsockname()[1]}"
 
 
-def supervised_worker() -> AbstractContextManager[None]:
+@contextmanager
+def supervised_worker() -> Iterator[None]:
     from gradebook.intake.tasks import work_arrived
 
-    return supervised("penmark.marker", nudge=work_arrived)
+    with supervised("penmark.marker", nudge=work_arrived), supervised("penmark.trainer"):
+        yield
 
 
 def run(listener: socket.socket, first_page: str) -> None:
@@ -56,11 +65,4 @@ def run(listener: socket.socket, first_page: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.stdout.isatty():
         click.launch(first_page)
-    waitress.serve(
-        application,
-        sockets=[listener],
-        threads=6,
-        recv_bytes=1 << 20,  # The default of 8 kB spends longer receiving a photo than marking it.
-        max_request_body_size=MAX_REQUEST_BYTES,
-        ident="Penmark",
-    )
+    gateway(application, listener, settings.PENMARK_PROXY).run()

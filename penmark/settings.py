@@ -1,6 +1,7 @@
 """Django's settings. docs/running.md lists the environment variables that change them."""
 
 import hashlib
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ import environ
 from tzlocal import get_localzone_name
 
 from penmark.api_settings import API_APPS, REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
-from penmark.home import data_folder, secret_key
+from penmark.home import data_folder, file_storage, secret_key
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
@@ -20,6 +21,7 @@ PENMARK_DATA = data_folder()
 PENMARK_LAN_URL: str = env.str("PENMARK_LAN_URL", default="")  # Set by `penmark serve --lan`.
 PENMARK_URL: str = env.str("PENMARK_URL", default="").rstrip("/") or PENMARK_LAN_URL
 PENMARK_DEMO: bool = env.bool("PENMARK_DEMO", default=False)
+PENMARK_PROXY: str = env.str("PENMARK_PROXY", default="")
 REDIS_URL: str = env.str("REDIS_URL", default="")
 
 DEBUG = env.bool("PENMARK_DEBUG", default=False)
@@ -32,6 +34,12 @@ ALLOWED_HOSTS = [
 ]
 CSRF_TRUSTED_ORIGINS = [PENMARK_URL] if PENMARK_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PENMARK_URL.startswith("https:")
+# Only a trusted proxy can say that a request came over TLS. Without its word, a redirect would go round for ever.
+if SESSION_COOKIE_SECURE and PENMARK_PROXY:
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600  # Under the year that browsers' permanent lists ask for.
+    SECURE_SSL_HOST = urlsplit(PENMARK_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 # Browsers share cookies between ports, so the demo would otherwise sign a teacher out of the real thing.
 SESSION_COOKIE_NAME = f"penmark-{hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]}"
 
@@ -90,7 +98,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -118,6 +126,10 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("typefaces", PACKAGE.parent / "worksheets" / "paper" / "typefaces")]
 WHITENOISE_USE_FINDERS = True  # Nothing is collected, so nothing is ever written beside the code.
 
+STORAGES = {
+    "default": file_storage(os.environ),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = PENMARK_DATA / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
@@ -127,7 +139,13 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "gradebook.privacy.logs.Nameless",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -22,3 +22,5 @@ STEPS = [
 urlpatterns = [path("", include(f"gradebook.{step}.urls")) for step in STEPS]
 if settings.PENMARK_DEMO:
     urlpatterns.append(path("", include("gradebook.demo.urls")))
+
+handler500 = "gradebook.operating.views.server_error"

@@ -12,6 +12,8 @@ from gradebook.intake.lines import matched
 from gradebook.marking.marks import locked
 from gradebook.marking.recording import ReadAnswer, record_marks
 from gradebook.models import Page, Work
+from gradebook.operating.drafts import store
+from gradebook.privacy.files import discard
 from recognition.books.line import Line
 from recognition.pages.layout import NAME, Box
 
@@ -23,17 +25,22 @@ WHICH_WEEK = "Several worksheets use this paper, and these do not look like answ
 NO_WORKSHEET = "This page does not clearly match any worksheet that you have given lately."
 
 
-@transaction.atomic
 def finish(page: Page, state: Page.State, problem: str = "", picture: bytes = b"") -> bool:
-    if not still_ours(page):
-        return False
     if picture:
-        if old := page.picture.name:
-            transaction.on_commit(lambda: page.picture.storage.delete(old))
-        page.picture.save("picture", ContentFile(picture), save=False)
-    page.state, page.problem = state, problem
-    page.save()
-    return True
+        store(page.picture, ContentFile(picture))
+    return _end(page, state, problem)
+
+
+@transaction.atomic
+def _end(page: Page, state: Page.State, problem: str = "") -> bool:
+    ours = still_ours(page)
+    standing = Page.objects.filter(pk=page.pk).values_list("picture", flat=True).first()
+    if standing != page.picture.name:
+        discard([standing if ours else page.picture.name])
+    if ours:
+        page.state, page.problem = state, problem
+        page.save()
+    return ours
 
 
 def file_answers(page: Page, cut: "Cut", found: Sequence[ReadAnswer], model_id: str) -> None:
@@ -47,7 +54,8 @@ def file_answers(page: Page, cut: "Cut", found: Sequence[ReadAnswer], model_id: 
         else:
             owners.find_owner(page, name, owners.open_works(page.upload.teacher, cut.worksheet_id))
     page.question_ids = [each.question for each in answers]
-    _file(page, cut.picture, answers, model_id, problem)
+    store(page.picture, ContentFile(cut.picture))
+    _file(page, answers, model_id, problem)
 
 
 def file_lines(page: Page, picture: bytes, lines: Sequence[Line], model_id: str) -> None:
@@ -61,19 +69,20 @@ def file_lines(page: Page, picture: bytes, lines: Sequence[Line], model_id: str)
         if not fitting:
             page.work, problem = None, NO_WORKSHEET
     answers = matched(page, page.work, lines, model_id) if page.work else []
-    _file(page, picture, answers, model_id, problem)
+    store(page.picture, ContentFile(picture))
+    _file(page, answers, model_id, problem)
 
 
 @transaction.atomic
-def _file(page: Page, picture: bytes, found: Sequence[ReadAnswer], model_id: str, if_unowned: str) -> None:
+def _file(page: Page, found: Sequence[ReadAnswer], model_id: str, if_unowned: str) -> None:
     if page.work_id is None:
-        finish(page, Page.State.UNPLACED, if_unowned, picture)
+        _end(page, Page.State.UNPLACED, if_unowned)
         return
     [work] = locked(Work.objects.filter(pk=page.work_id))
     earlier = earlier_photos(page)
     if earlier and not page.replaces:
-        finish(page, Page.State.SECOND, picture=picture)
-    elif finish(page, Page.State.MARKED, picture=picture):
+        _end(page, Page.State.SECOND)
+    elif _end(page, Page.State.MARKED):
         # A line missing from a book's page is no reason to drop what its other page, or an earlier photo, showed.
         elsewhere = set(work.answers.exclude(page=None).values_list("question", flat=True)) - set(page.question_ids)
         record_marks(work, page, [each for each in found if each.question not in elsewhere], model_id)

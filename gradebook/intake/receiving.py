@@ -10,6 +10,9 @@ from django.db import transaction
 from gradebook.access import visible
 from gradebook.intake.tasks import wake_workers
 from gradebook.models import Page, Upload
+from gradebook.operating.disk import check_room
+from gradebook.operating.drafts import store
+from gradebook.operating.trouble import DISK_FULL, TROUBLES, trouble_behind
 from recognition.reader.rules import tidy
 from worksheets.models import Worksheet
 
@@ -20,23 +23,34 @@ TOO_LARGE = f"This file is larger than {MAX_FILE_BYTES // 10**6} MB. Split it in
 def receive(
     teacher: User, batch: UUID, name: str, file: File, problem: str = "", blank_for: Worksheet | None = None
 ) -> Upload:
+    """Raises one of `TROUBLES` if the disk is full or the machine otherwise fails, and then nothing is kept."""
     upload = Upload(teacher=teacher, batch=batch, name=tidy(name)[-255:], blank_for=blank_for)
     problem = TOO_LARGE if file.size > MAX_FILE_BYTES else problem
     if not problem:
+        check_room(file.size)
         digest = hashlib.sha256()
         for chunk in file.chunks(1 << 20):
             digest.update(chunk)
         upload.digest = digest.hexdigest()
-        upload.file.save("upload", file, save=False)
-    with transaction.atomic():
-        User.objects.select_for_update(no_key=True).get(pk=teacher.pk)  # Two copies sent at once take turns.
-        if not problem and not blank_for and _is_repeat(upload):
+        store(upload.file, file)
+    try:
+        _queue(upload, problem)
+    except TROUBLES as error:
+        if trouble_behind(error) is DISK_FULL:  # After a lost connection, the upload may have been committed.
             upload.file.delete(save=False)
-        upload.save()
-        state = Page.State.FAILED if problem else Page.State.WAITING if upload.file else Page.State.REPEAT
-        upload.pages.create(state=state, problem=problem, turn=next_turn(teacher))
-        wake_workers()
+        raise
     return upload
+
+
+@transaction.atomic
+def _queue(upload: Upload, problem: str) -> None:
+    User.objects.select_for_update(no_key=True).get(pk=upload.teacher_id)  # Two copies sent at once take turns.
+    if not problem and not upload.blank_for and _is_repeat(upload):
+        upload.file.delete(save=False)
+    upload.save()
+    state = Page.State.FAILED if problem else Page.State.WAITING if upload.file else Page.State.REPEAT
+    upload.pages.create(state=state, problem=problem, turn=next_turn(upload.teacher))
+    wake_workers()
 
 
 def _is_repeat(upload: Upload) -> bool:

@@ -3,6 +3,7 @@ from collections import Counter
 from uuid import UUID, uuid4
 
 from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -33,6 +34,11 @@ def batch(request: HttpRequest, key: UUID) -> HttpResponse:
 
 
 def progress(request: HttpRequest, key: UUID) -> HttpResponse:
+    """Every open upload page asks often, so the table is drawn again only once a page has arrived or been read."""
+    pages = Page.objects.filter(upload__batch=key, upload__teacher=teacher_of(request))
+    counts = pages.aggregate(all=Count("pk"), waiting=Count("pk", filter=Q(state=Page.State.WAITING)))
+    if request.GET.get("seen") == "{all}-{waiting}".format_map(counts):
+        return HttpResponse(status=204)
     return render(request, "intake/_progress.html", {"key": key} | _progress(request, key))
 
 
@@ -85,9 +91,8 @@ def assign_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def settle_page(request: HttpRequest, pk: int) -> HttpResponse:
-    choices = {"use": tray.use_instead, "retry": tray.try_again, "set-aside": tray.set_aside, "disown": tray.disown}
     page = find(request, Page, pk)
-    if (choice := choices.get(request.POST.get("choice", ""))) is None:
+    if (choice := tray.CHOICES.get(request.POST.get("choice", ""))) is None:
         raise Http404
     choice(page)
     return redirect("tray")

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from gradebook.operating import views
+
+urlpatterns = [
+    path("health/", views.health, name="health"),
+    path("status/", views.status, name="status"),
+]

@@ -14,7 +14,8 @@ def command(port: int) -> None:
 
     listener = server.listen("127.0.0.1", port)
     with tempfile.TemporaryDirectory(prefix="penmark-demo-", ignore_cleanup_errors=True) as data:
-        os.environ.update(PENMARK_DATA=data, PENMARK_DEMO="1", PENMARK_URL="", DATABASE_URL="", REDIS_URL="")
+        os.environ.update(PENMARK_DATA=data, PENMARK_DEMO="1")
+        os.environ.update(PENMARK_URL="", PENMARK_PROXY="", PENMARK_S3_URL="", DATABASE_URL="", REDIS_URL="")
         server.prepare()
 
         from gradebook.demo.term import USERNAME, make_term, pile_path

@@ -31,6 +31,8 @@ def command(port: int, host: str | None, lan: bool, no_worker: bool) -> None:
     click.echo(f"Penmark is at {first_page}, with its data in {settings.PENMARK_DATA}. Ctrl-C stops it.")
     if lan:
         click.echo(f"On this network it is at {settings.PENMARK_LAN_URL}, unencrypted. Use a network that you trust.")
+    if settings.SESSION_COOKIE_SECURE and not settings.PENMARK_PROXY:
+        click.echo("Set PENMARK_PROXY to the TLS proxy's IP address. Until then, all visitors count as one address.")
     if needs_setup():
         first_page += setup_path()
         click.echo(f"Create the admin account at {first_page}")

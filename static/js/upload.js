@@ -17,7 +17,10 @@ async function send(file) {
   if (response?.status === 204) return;
   if (!response) report(file, "It could not be sent. Check the connection and choose it again.");
   else if (response.redirected || response.status === 403) report(file, "You were signed out. Reload this page.");
-  else report(file, `Penmark could not store it (error ${response.status}). Choose it again.`);
+  else {
+    const { problem } = await response.json().catch(() => ({}));
+    report(file, problem ?? `Penmark could not store it (error ${response.status}). Choose it again.`);
+  }
 }
 
 function report(file, problem) {
