@@ -1,6 +1,19 @@
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from django.http import FileResponse
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import FileResponse, HttpRequest
+
+
+@contextmanager
+def refusals_shown(request: HttpRequest) -> Iterator[None]:
+    """A refusal ends the block, and is shown at the top of the next page."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
 
 
 def pdf(data: bytes, title: str) -> FileResponse:

@@ -3,12 +3,11 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import islice
 from typing import IO
 
 from django.core.files.base import ContentFile
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 
 from gradebook.blanks.preparing import prepare_blank
 from gradebook.intake import claims, originals, papers
@@ -16,20 +15,17 @@ from gradebook.intake.filing import file_answers, file_lines, finish
 from gradebook.intake.receiving import receive
 from gradebook.marking.recording import ReadAnswer
 from gradebook.models import Page, Upload
+from gradebook.operating.trouble import TROUBLES
+from gradebook.retraining.serving import shared_reader
 from recognition.books.scanning import BlankPage, Scan
 from recognition.pages import files, locate
 from recognition.reader.reading import Reading
-from recognition.reader.runtime import Reader, load_reader
+from recognition.reader.runtime import Reader
 
 log = logging.getLogger(__name__)
 
-MAX_ATTEMPTS = 4
+MAX_ATTEMPTS = 6
 PAGES_A_GPU_BATCH = 8
-
-
-@cache
-def shared_reader() -> Reader:
-    return load_reader(threads=1)
 
 
 def mark_next_pages() -> bool:
@@ -47,10 +43,11 @@ def mark_next_pages() -> bool:
         # Crops are read together, which keeps a GPU busy.
         readings = iter(reader.read([line for _, cut in ready for crop in cut.crops for line in crop.lines]))
         for page, cut in ready:
-            found = [
-                ReadAnswer(crop.question, crop.box, Reading.joined([*islice(readings, len(crop.lines))]), crop.doubtful)
-                for crop in cut.crops
-            ]
+            found = []
+            for crop in cut.crops:
+                own = [*islice(readings, len(crop.lines))]
+                lines = list(zip(crop.lines, own, strict=True))
+                found.append(ReadAnswer(crop.question, crop.box, Reading.joined(own), crop.doubtful, lines))
             with failing_alone(page):
                 file_answers(page, cut, found, reader.model_id)
     originals.let_go(Upload.objects.filter(pk__in=[page.upload_id for page in pages]))
@@ -64,8 +61,8 @@ def failing_alone(page: Page) -> Iterator[None]:
         yield
     except files.UnreadableFile as error:
         finish(page, Page.State.FAILED, str(error))
-    except (OperationalError, InterfaceError):
-        raise  # The database is at fault, not the page, which is found again when its claim lapses.
+    except TROUBLES:
+        raise  # The database or the storage is at fault, not the page, which is found again when its claim lapses.
     except Exception:
         log.exception("Page %s could not be marked.", page.pk)
         finish(page, Page.State.FAILED, originals.UNEXPECTED)

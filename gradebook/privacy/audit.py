@@ -1,5 +1,8 @@
 """The audit log: who did what to whose records."""
 
+from collections.abc import Sequence
+
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.db.models import Model
 
@@ -14,3 +17,13 @@ def record(teacher: User | None, action: str, subject: Model | None = None) -> N
     """
     kind, number = (subject._meta.label_lower, str(subject.pk)) if subject else ("", "")
     Entry.objects.create(teacher=teacher, action=action, kind=kind, number=number)
+
+
+def with_subjects(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
+    """Each with its subject's name today, or only a number if it has been deleted."""
+    names = {}
+    for kind in {entry.kind for entry in entries} - {""}:
+        model, numbers = apps.get_model(kind), {entry.number for entry in entries if entry.kind == kind}
+        found = {str(each.pk): str(each) for each in model._default_manager.filter(pk__in=numbers)}
+        names |= {(kind, each): found.get(each, f"{model._meta.verbose_name} no. {each}") for each in numbers}
+    return [(entry, names.get((entry.kind, entry.number), "")) for entry in entries]

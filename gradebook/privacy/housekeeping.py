@@ -11,6 +11,7 @@ from gradebook.models import Upload
 from gradebook.privacy import files
 from gradebook.privacy.models import Discarded
 from gradebook.privacy.retention import remove_old_pictures, remove_unwanted_pictures
+from gradebook.retraining.samples import forget_unlabelled
 
 log = logging.getLogger(__name__)
 FIRST_SECONDS, EVERY_SECONDS = 30, 15 * 60
@@ -19,6 +20,7 @@ FIRST_SECONDS, EVERY_SECONDS = 30, 15 * 60
 def tidy_up() -> None:
     remove_old_pictures()
     remove_unwanted_pictures()
+    forget_unlabelled()
     let_go(Upload.objects.all())
     files.remove(Discarded.objects.all())
     call_command("clearsessions")

@@ -11,6 +11,7 @@ from django.utils import timezone
 from gradebook.models import Answer, Page
 from gradebook.privacy import audit, files
 from gradebook.privacy.models import Policy
+from gradebook.retraining.models import Crop
 
 SPANS = {30: "30 days", 90: "90 days", 180: "6 months", 365: "1 year", 730: "2 years"}
 UNWANTED_DAYS = 7
@@ -44,6 +45,7 @@ def remove_old_pictures() -> None:
         with transaction.atomic():
             pages = Page.objects.filter(pk__in=ids)
             Answer.objects.filter(page__in=ids).update(box=None)
+            Crop.objects.filter(answer__page__in=ids).only("pk").delete()
             pages.filter(state__in=Page.IN_TRAY).update(state=Page.State.SET_ASIDE)
             pages.update(scan=None)
             files.empty(pages, "picture")

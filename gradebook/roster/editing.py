@@ -1,6 +1,5 @@
 """Saving a class's or a student's details, and what follows from a change."""
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from gradebook.assigning.models import HAS_RECORDS
@@ -31,9 +30,3 @@ def save_student(form: StudentForm) -> Student:
 def is_unused(whose: Student | SchoolClass) -> bool:
     works = whose.works.all() if isinstance(whose, Student) else Work.objects.filter(assignment__school_class=whose)
     return not works.filter(HAS_RECORDS).exists()
-
-
-def remove_unused(school_class: SchoolClass) -> None:
-    if not is_unused(school_class):
-        raise ValidationError(f"{school_class} has handed in work, so it is kept.")
-    school_class.delete()

@@ -3,22 +3,24 @@ from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
-from gradebook.access import find, teacher_of, visible
-from gradebook.assigning.models import HAS_RECORDS
-from gradebook.marking.marks import remark
+from gradebook.access import current_classes, find, teacher_of
 from gradebook.models import SchoolClass, Student, Work
-from gradebook.roster.forms import ClassForm, NamesForm, Preview, StudentForm, enrol, free_namesake, preview_rows
+from gradebook.roster.editing import save_class, save_student
+from gradebook.roster.forms import ClassForm, NamesForm, Preview, StudentForm, enrol, preview_rows
 from gradebook.roster.models import MAX_STUDENTS
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    classes = visible(SchoolClass, teacher_of(request))
+    classes = current_classes(teacher_of(request))
     waiting = Work.objects.filter(assignment__school_class__in=classes, excused=False, to_check__gt=0).order_by()
     to_check = dict(waiting.values_list("assignment__school_class").annotate(Sum("to_check")))
     sized = classes.annotate(size=Count("students", filter=Q(students__has_left=False))).order_by("name")
-    return render(request, "roster/home.html", {"classes": [(each, to_check.get(each.pk, 0)) for each in sized]})
+    context = {
+        "classes": [(each, to_check.get(each.pk, 0)) for each in sized],
+        "archived": teacher_of(request).classes.exclude(archived=None).count(),
+    }
+    return render(request, "roster/home.html", context)
 
 
 def add_students(request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -54,49 +56,13 @@ def class_settings(request: HttpRequest, pk: int) -> HttpResponse:
     school_class = find(request, SchoolClass, pk)
     form = ClassForm(request.POST or None, instance=school_class)
     if form.is_valid():
-        with transaction.atomic():
-            form.save()
-            if "variety" in form.changed_data:
-                remark(Work.objects.filter(assignment__school_class=school_class))
-        return redirect(school_class)
-    context = {"school_class": school_class, "form": form, "removable": _is_unused(school_class)}
-    return render(request, "roster/settings.html", context)
-
-
-@require_POST
-def remove_class(request: HttpRequest, pk: int) -> HttpResponse:
-    school_class = find(request, SchoolClass, pk)
-    if not _is_unused(school_class):
-        messages.error(request, f"{school_class} has handed in work, so it is kept.")
-        return redirect("class-settings", pk)
-    school_class.delete()
-    return redirect("home")
+        return redirect(save_class(form))
+    return render(request, "roster/settings.html", {"school_class": school_class, "form": form})
 
 
 def edit_student(request: HttpRequest, pk: int) -> HttpResponse:
     student = find(request, Student, pk, "school_class")
     form = StudentForm(request.POST or None, instance=student)
     if form.is_valid():
-        with transaction.atomic():
-            if "name" in form.changed_data:
-                student.namesake = free_namesake(student.name, student.school_class.students.exclude(pk=pk))
-            student.save()
-            if "forgive_reversals" in form.changed_data:
-                remark(student.works.all())
-        return redirect("class-settings", student.school_class_id)
-    return render(request, "roster/student.html", {"student": student, "form": form, "removable": _is_unused(student)})
-
-
-@require_POST
-def remove_student(request: HttpRequest, pk: int) -> HttpResponse:
-    student = find(request, Student, pk)
-    if _is_unused(student):
-        student.delete()
-    else:
-        messages.error(request, f"{student} has handed in work. Tick “Has left the class” to keep it.")
-    return redirect("class-settings", student.school_class_id)
-
-
-def _is_unused(whose: Student | SchoolClass) -> bool:
-    works = whose.works.all() if isinstance(whose, Student) else Work.objects.filter(assignment__school_class=whose)
-    return not works.filter(HAS_RECORDS).exists()
+        return redirect("class-settings", save_student(form).school_class_id)
+    return render(request, "roster/student.html", {"student": student, "form": form})

@@ -16,3 +16,6 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     location.reload();
   }
 });
+
+// Text that is there to be copied.
+document.querySelector("[data-select]")?.select();
