@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,13 +12,15 @@ from django.core.files import File
 
 from recognition.plaintext import NotText, decode
 from recognition.reader.rules import tidy, without_accents
+from worksheets.limits import MAX_FILE_BYTES, MAX_LINES
+from worksheets.workbooks import workbook_text
 
-MAX_FILE_BYTES = 2_000_000
-MAX_UNPACKED_BYTES = 30_000_000
-MAX_LINES = 20_000
-MAX_COLUMNS = 100
+MAX_CELLS = 2_000_000
 SEPARATORS = "\t;,|"
+ZIP_START = b"PK\3\4"
 
+# The two ways in which a CSV keeps a spreadsheet from taking text for a number or a formula.
+_KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([-=+@].*)""")
 _LIST_MARK = re.compile(r"^(?:\(?\d{1,3}[.)](?:\s+|(?=[^\W\d]))|[-*•·–]\s+)")
 
 
@@ -43,58 +44,57 @@ def text_of(file: File) -> str:
     """A workbook becomes the text that copying its cells would give."""
     if file.size > MAX_FILE_BYTES:
         raise ValidationError(f"{file.name} is larger than {MAX_FILE_BYTES // 10**6} MB, far more than a list needs.")
-    data = file.read()
-    if data.startswith(b"PK\3\4"):
-        return _workbook_text(data, str(file.name))
+    data, name = file.read(), str(file.name)
+    return workbook_text(data, name) if data.startswith(ZIP_START) else decoded(data, name)
+
+
+def decoded(data: bytes, name: str) -> str:
     try:
         return decode(data)
     except NotText as error:
-        raise ValidationError(f"{file.name} is not a CSV, XLSX or text file. Save it as one, or paste it.") from error
-
-
-def _workbook_text(data: bytes, name: str) -> str:
-    from openpyxl import load_workbook
-
-    try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise ValidationError(f"{name} holds far more than a list needs. Copy the list into a new workbook.")
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active):
-            sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the list short.
-            rows = list(islice(sheet.iter_rows(values_only=True, max_col=MAX_COLUMNS), MAX_LINES + 1))
-            if any(cell is not None for row in rows for cell in row):
-                text = io.StringIO()
-                csv.writer(text, delimiter="\t").writerows(rows)
-                return re.sub(r"\t+(?=\r\n)", "", text.getvalue())
-    except (zipfile.BadZipFile, KeyError, OSError, ValueError, SyntaxError, TypeError) as error:
-        raise ValidationError(f"{name} is not an XLSX workbook that Penmark can open. Save it as CSV.") from error
-    return ""
+        raise ValidationError(f"{name} is not a CSV, XLSX or text file. Save it as one, or paste it.") from error
 
 
 def rows_in(text: str, separator: str) -> list[Row]:
     """The rows that have anything in them."""
+    return list(_rows(text, separator, MAX_LINES))
+
+
+def _rows(text: str, separator: str, most: int) -> Iterator[Row]:
+    if text.count(separator) > MAX_CELLS:
+        raise ValidationError(f"This has more than {MAX_CELLS:,} cells.")
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [Row(reader.line_num, [tidy(cell) for cell in cells]) for cells in islice(reader, MAX_LINES + 1)]
+        for count, cells in enumerate(reader, 1):
+            if count > most:
+                raise ValidationError(f"This has more than {most:,} lines.")
+            row = Row(reader.line_num, [cell and _plain(cell) for cell in cells])
+            if any(row.cells) and not row.cells[0].startswith(("sep=", "# ", "```")):
+                yield row
     except csv.Error as error:
         raise ValidationError(f"Line {reader.line_num} can't be read as part of a table: {error}.") from error
-    if len(rows) > MAX_LINES:
-        raise ValidationError(f"This has more than {MAX_LINES:,} lines.")
-    return [row for row in rows if row.filled and not row.cells[0].startswith(("sep=", "# ", "```"))]
 
 
-def headed_table(text: str, headings: dict[str, str], needed: set[str]) -> Table | None:
+def _plain(cell: str) -> str:
+    kept = cell[0] in "='" and _KEPT_AS_TEXT.fullmatch(cell)
+    return tidy(kept[1] or kept[2] or "" if kept else cell)
+
+
+def headed_table(text: str, headings: dict[str, str], needed: set[str], most: int = MAX_LINES) -> Table | None:
     """The table, if a row near the top names one of the `needed` columns. The separator is the one that fits best."""
-    tables = []
+    found = []
     for separator in SEPARATORS:
-        rows = rows_in(text, separator)
-        for at, row in enumerate(rows[:10]):
-            known = [(headings.get(heading(cell)), place) for place, cell in enumerate(row.cells)]
-            columns = {column: place for column, place in reversed(known) if column}
+        top = list(islice(_rows(text, separator, most), 10))
+        for at, row in enumerate(top):
+            names = [heading(cell) if len(cell) < 100 else "" for cell in row.cells[:1000]]
+            columns = {headings[name]: place for place, name in reversed([*enumerate(names)]) if name in headings}
             if needed & set(columns):
-                below = [each for each in rows[at:] if each.cells != row.cells]
-                tables.append(Table(columns, rows[:at], row, below))
-    return max(tables, key=lambda table: (len(table.columns), len(table.header.cells)), default=None)
+                found.append((Table(columns, top[:at], row, []), separator))
+    if not found:
+        return None
+    table, separator = max(found, key=lambda each: (len(each[0].columns), len(each[0].header.cells)))
+    below = islice(_rows(text, separator, most), len(table.above), None)
+    return table._replace(rows=[row for row in below if row.cells != table.header.cells])
 
 
 def heading(cell: str) -> str:

@@ -3,39 +3,40 @@
 from __future__ import annotations
 
 import io
-import lzma
 import struct
 import threading
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import PurePosixPath
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 from recognition.pages.formats import Format, identify, refusal
+from recognition.zips import ZIP_ERRORS, Crowded, open_zip, read_member
 
 if TYPE_CHECKING:
     import numpy as np
     from PIL.Image import Image
-    from pypdfium2 import PdfDocument
+    from pypdfium2 import PdfDocument, PdfPage
 
 # Height × width × RGB, uint8.
 Photo: TypeAlias = "np.ndarray"
 
 MAX_JPEG_PIXELS = 210_000_000  # A JPEG is decoded straight to a smaller size; other pictures are held whole first.
 MAX_PIXELS = 110_000_000
+MAX_SIDE = 65_535  # Each row costs memory, however narrow it is.
 MAX_PAGES = 500
 MAX_ZIP_FILES = 2_000
 MAX_ZIP_BYTES = 4_000_000_000
 MAX_MEMBER_BYTES = 300_000_000
+MAX_SWELLING = 50  # Times its own size that a large ZIP may unpack to. Photos and PDFs hardly shrink at all.
 
 # The longer side that reading needs: 150 dpi on a page that fills the picture.
 READING_SIDE = 1750
 
 DAMAGED = "This file is damaged or was cut short. Save or send it again."
 LOCKED = "This file is password-protected. Save a copy without the password."
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, struct.error)
+CROWDED = f"This ZIP holds more than {MAX_ZIP_FILES:,} files. Send them in smaller batches."
 
 _pdfium_lock = threading.Lock()
 
@@ -59,7 +60,9 @@ def is_archive(file: IO[bytes]) -> bool:
 def unpack(file: IO[bytes]) -> Iterator[Member]:
     """The files in a ZIP, one at a time. Raises UnreadableFile, before any is given, if the ZIP as a whole is bad."""
     try:
-        archive = zipfile.ZipFile(file)
+        archive = open_zip(file)
+    except Crowded as error:
+        raise UnreadableFile(CROWDED) from error
     except (*ZIP_ERRORS, NotImplementedError) as error:
         raise UnreadableFile(DAMAGED) from error
     with archive:
@@ -67,9 +70,11 @@ def unpack(file: IO[bytes]) -> Iterator[Member]:
         if not entries:
             raise UnreadableFile("This ZIP has no files in it.")
         if len(entries) > MAX_ZIP_FILES:
-            raise UnreadableFile(f"This ZIP holds more than {MAX_ZIP_FILES:,} files. Send them in smaller batches.")
-        if sum(entry.file_size for entry in entries) > MAX_ZIP_BYTES:
+            raise UnreadableFile(CROWDED)
+        if (unpacked := sum(entry.file_size for entry in entries)) > MAX_ZIP_BYTES:
             raise UnreadableFile(f"This ZIP unpacks to more than {MAX_ZIP_BYTES // 10**9} GB. Send smaller batches.")
+        if unpacked > max(MAX_MEMBER_BYTES, MAX_SWELLING * file.seek(0, io.SEEK_END)):
+            raise UnreadableFile(f"This ZIP unpacks to over {MAX_SWELLING} times its size. Upload its files unzipped.")
         for entry in entries:
             try:
                 yield Member(entry.filename, _extract(archive, entry), "")
@@ -96,13 +101,14 @@ def open_page(file: IO[bytes], index: int = 0) -> Photo:
     kind = _page_format(file)
     if kind is Format.PDF:
         with _pdf(file) as pdf, closing(pdf[index]) as page:
+            _check_pictures_on(page)
             scale = 1.25 * READING_SIDE / max(*page.get_size(), 1)
             with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
                 return bitmap.to_numpy()[..., :3].copy()
     with _picture(file, kind) as picture:
         if kind is Format.TIFF:
             picture.seek(index)
-            _check_size(picture, kind)
+            _check_size(picture.size, kind)
         return np.asarray(_for_reading(picture))
 
 
@@ -122,8 +128,7 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     if entry.file_size > MAX_MEMBER_BYTES:
         raise UnreadableFile(f"This file is larger than {MAX_MEMBER_BYTES // 10**6} MB. Split it into smaller files.")
     try:
-        with archive.open(entry) as member:
-            data = member.read(entry.file_size + 1)  # Bounded, in case the ZIP understates the size.
+        data = read_member(archive, entry)
     except NotImplementedError as error:
         raise UnreadableFile("This file is packed in a way that Penmark can't open. Upload it unzipped.") from error
     except ZIP_ERRORS as error:
@@ -167,7 +172,7 @@ def _picture(file: IO[bytes], kind: Format) -> Iterator[Image]:
         pi_heif.register_heif_opener()
     try:
         with Image.open(file, formats=[kind.name]) as picture:
-            _check_size(picture, kind)
+            _check_size(picture.size, kind)
             yield picture
     except Image.DecompressionBombError as error:
         raise _too_large(kind) from error
@@ -175,13 +180,23 @@ def _picture(file: IO[bytes], kind: Format) -> Iterator[Image]:
         raise UnreadableFile(DAMAGED) from error
 
 
-def _check_size(picture: Image, kind: Format) -> None:
-    if picture.width * picture.height > _pixel_limit(kind):
+def _check_pictures_on(page: PdfPage) -> None:
+    """A page is drawn at one size, however large it is, but every pixel of the pictures on it is decoded."""
+    import pypdfium2
+
+    for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+        _check_size(picture.get_px_size(), Format.PDF)
+
+
+def _check_size(size: tuple[int, int], kind: Format) -> None:
+    if size[0] * size[1] > _pixel_limit(kind):
         raise _too_large(kind)
+    if max(size) > MAX_SIDE:
+        raise UnreadableFile(f"This picture is more than {MAX_SIDE:,} pixels long. Save each page on its own.")
 
 
 def _pixel_limit(kind: Format) -> int:
-    return MAX_JPEG_PIXELS if kind is Format.JPEG else MAX_PIXELS
+    return MAX_JPEG_PIXELS if kind in (Format.JPEG, Format.PDF) else MAX_PIXELS
 
 
 def _too_large(kind: Format) -> UnreadableFile:

@@ -1,0 +1,92 @@
+"""An XLSX workbook as the text that copying its cells would give, and the ZIPs that lists come in."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from django.core.exceptions import ValidationError
+
+from recognition.zips import ZIP_ERRORS, open_zip, read_member
+from worksheets.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_LINES, MAX_SHEETS, MAX_UNPACKED_BYTES
+
+if TYPE_CHECKING:
+    from openpyxl.cell.read_only import ReadOnlyCell
+
+# Reading takes time by the XML tag, not by the byte, and a style takes many times as long as a cell.
+MAX_CELL_TAGS = 600_000
+MAX_OTHER_TAGS = 100_000
+_HOLDS_CELLS = re.compile(r"xl/(worksheets/[^/]+|sharedStrings\.xml|calcChain\.xml)")
+
+
+@contextmanager
+def unzipping(data: bytes, damaged: str) -> Iterator[zipfile.ZipFile]:
+    """Whatever a damaged file raises inside the block becomes the message `damaged`."""
+    try:
+        with open_zip(io.BytesIO(data)) as archive:
+            yield archive
+    except (*ZIP_ERRORS, RuntimeError, LookupError, SyntaxError, TypeError, AttributeError) as error:
+        raise ValidationError(damaged) from error
+
+
+def workbook_text(data: bytes, name: str) -> str:
+    """Of the sheet that was open when it was saved, or else of the first with anything on it."""
+    from openpyxl import load_workbook
+
+    damaged = f"{name} is not an XLSX workbook that Penmark can open. Save it as CSV."
+    with unzipping(data, damaged) as archive:
+        book = load_workbook(_checked(archive, name), read_only=True, data_only=True, keep_links=False)
+        for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active):
+            sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the list short.
+            if (text := _text(sheet.iter_rows(max_col=MAX_COLUMNS), name)).strip():
+                return text
+    return ""
+
+
+def _checked(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
+    """A copy whose parts are the size that they say, and few enough to read quickly."""
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise _too_much(name)
+    parts = {entry.filename: read_member(archive, entry) for entry in archive.infolist()}
+    tags = {path: part.count(b"<") for path, part in parts.items()}
+    of_cells = sum(count for path, count in tags.items() if _HOLDS_CELLS.fullmatch(path))
+    if (
+        of_cells > MAX_CELL_TAGS
+        or sum(tags.values()) - of_cells > MAX_OTHER_TAGS
+        or len(re.findall(rb"[<:]sheet\s", parts.get("xl/workbook.xml", b""))) > MAX_SHEETS
+        or any(b"<!ENTITY" in part for part in parts.values())
+    ):
+        raise _too_much(name)
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as stored:
+        for path, part in parts.items():
+            stored.writestr(path, part)
+    return copy
+
+
+def _text(rows: Iterator[tuple["ReadOnlyCell", ...]], name: str) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t")
+    room = MAX_FILE_BYTES  # One long string, stored once, can fill every cell.
+    for row in islice(rows, MAX_LINES + 1):
+        cells = {place: _shown(cell) for place, cell in enumerate(row) if cell.value is not None}
+        if (room := room - sum(map(len, cells.values()))) < 0:
+            raise _too_much(name)
+        writer.writerow([cells.get(place, "") for place in range(max(cells, default=-1) + 1)])
+    if not text.getvalue().strip() and next(rows, None):
+        raise ValidationError(f"{name} has nothing in its first {MAX_LINES:,} rows.")
+    return text.getvalue()
+
+
+def _shown(cell: "ReadOnlyCell") -> str:
+    """An ID's leading zeros are often only in its cell's format."""
+    if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
+        return str(cell.value).zfill(len(cell.number_format))
+    return str(cell.value)
+
+
+def _too_much(name: str) -> ValidationError:
+    return ValidationError(f"{name} holds far more than a list needs. Copy the list into a new workbook.")
