@@ -2,10 +2,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from gradebook.roster.models import MAX_NAME_LENGTH, SchoolClass, Student
-from gradebook.roster.names import names_in
+from gradebook.roster.models import MAX_NAME_LENGTH, MAX_STUDENTS, SchoolClass, Student
+from gradebook.roster.names import Listed, names_in
 from worksheets.forms import LIST_FILES, PrintedField, blaming
 from worksheets.tables import MAX_FILE_BYTES, text_of
 
@@ -61,11 +62,18 @@ def preview_rows(names: Iterable[str], present: Iterable[Student]) -> list[dict[
 
 
 @transaction.atomic
-def enrol(school_class: SchoolClass, names: Iterable[str]) -> list[Student]:
+def enrol(school_class: SchoolClass, newcomers: Iterable[str | Listed]) -> list[Student]:
+    """The one way into a class. Raises ValidationError if they would overfill it."""
+    SchoolClass.objects.select_for_update(no_key=True).get(pk=school_class.pk)  # Two teachers take turns.
     students = list(school_class.students.all())
-    known = len(students)
-    for name in names:
-        students.append(Student(school_class=school_class, name=name, namesake=free_namesake(name, students)))
+    known, places = len(students), MAX_STUDENTS - sum(not student.has_left for student in students)
+    listed = [Listed(each) if isinstance(each, str) else each for each in newcomers]
+    if len(listed) > places:
+        raise ValidationError(f"A class holds at most {MAX_STUDENTS} students.")
+    for each in listed:
+        student = Student(name=each.name, school_id=each.school_id, email=each.email, canvas_id=each.canvas_id)
+        student.school_class, student.namesake = school_class, free_namesake(each.name, students)
+        students.append(student)
     return Student.objects.bulk_create(students[known:])
 
 
@@ -76,9 +84,11 @@ def free_namesake(name: str, classmates: Iterable[Student]) -> int:
 class StudentForm(forms.ModelForm):
     class Meta:
         model = Student
-        fields = ["name", "forgive_reversals", "has_left"]
+        fields = ["name", "school_id", "email", "forgive_reversals", "has_left"]
         field_classes = {"name": PrintedField}
+        labels = {"email": "E-mail address"}
         help_texts = {
+            "email": "This and the ID match them in rosters and gradebooks. Penmark sends no mail.",
             "forgive_reversals": "Their answers are marked again, past ones too.",
             "has_left": "Their marks are kept. They get no new sheets.",
         }
