@@ -2,10 +2,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from gradebook.marking.decisions import Decision
-from gradebook.marking.models import Action
+from gradebook.marking.models import MAX_WRITTEN_LENGTH, Action
 from recognition.reader.rules import tidy
-
-MAX_WRITTEN_LENGTH = 240
 
 
 class DecisionForm(forms.Form):

@@ -5,6 +5,8 @@ from gradebook.assigning.models import Work
 from gradebook.intake.models import Page
 from worksheets.models import Question
 
+MAX_WRITTEN_LENGTH = 240
+
 
 class Outcome(models.TextChoices):
     RIGHT = "right", "Right"

@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST
 from gradebook.access import find, teacher_of
 from gradebook.marking import queue
 from gradebook.marking.decisions import Result, decide, undo
-from gradebook.marking.forms import MAX_WRITTEN_LENGTH, DecisionForm
+from gradebook.marking.forms import DecisionForm
+from gradebook.marking.models import MAX_WRITTEN_LENGTH
 from gradebook.models import Answer, Assignment
 
 

@@ -87,7 +87,7 @@ class Migration(migrations.Migration):
             name='Run',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('train', 'Training'), ('import', 'Importing'), ('check', 'Testing again')], default='train', max_length=10)),
+                ('kind', models.CharField(choices=[('train', 'Training'), ('import', 'Importing'), ('check', 'Testing')], default='train', max_length=10)),
                 ('state', models.CharField(choices=[('waiting', 'Waiting to start'), ('running', 'Running'), ('done', 'Finished'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
                 ('problem', models.CharField(blank=True, max_length=300)),
                 ('created', models.DateTimeField(auto_now_add=True)),

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Self
 
+from django.template.defaultfilters import pluralize
+
 from gradebook.retraining.models import Version
 from gradebook.retraining.samples import ONE_HELD_OUT_IN, Stock
 
@@ -92,10 +94,13 @@ class Comparison:
         return Version.Gate.REFUSED if self.faults else Version.Gate.PASSED
 
     @property
-    def fewer_to_check(self) -> int:
-        """For each class's test. Below zero, there are more."""
+    def headline(self) -> str:
         before, after = self.review.percents
-        return round((before - after) / 100 * self.answers_a_class)
+        fewer = round((before - after) / 100 * self.answers_a_class)
+        if not fewer:
+            return "About as many answers to check for each class"
+        count, way = abs(fewer), "fewer" if fewer > 0 else "more"
+        return f"About {count} {way} answer{pluralize(count)} to check for each class"
 
     @property
     def more_to_be_sure(self) -> int | None:

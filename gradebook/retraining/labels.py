@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from recognition.books.line import letters_in
+from recognition.pages.legibility import letters_in
 from recognition.reader.ctc import probability_of
 from recognition.reader.reading import CROSSED_OUT, Reading
 from recognition.reader.rules import Rules, comparable, without_accents

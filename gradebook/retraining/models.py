@@ -123,7 +123,7 @@ class Run(models.Model):
     class Kind(models.TextChoices):
         TRAIN = "train", "Training"
         IMPORT = "import", "Importing"
-        CHECK = "check", "Testing again"
+        CHECK = "check", "Testing"
 
     class State(models.TextChoices):
         WAITING = "waiting", "Waiting to start"

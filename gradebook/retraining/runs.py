@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from gradebook.operating import drafts
 from gradebook.privacy import audit, files
 from gradebook.retraining.comparison import shortfall
 from gradebook.retraining.models import Notice, Run, Schedule, Version
@@ -40,11 +41,11 @@ def import_model(admin: User, file: File) -> Run:
     if file.size > MAX_MODEL_BYTES:
         raise ValidationError(f"This file is over {MAX_MODEL_BYTES // 10**6} MB, so it is not a Penmark reader.")
     run = Run(kind=Run.Kind.IMPORT, started_by=admin)
-    run.upload.save("upload", file, save=False)
+    drafts.store(run.upload, file)
     try:
         return _queue(run, "imported a reader")
     except ValidationError:
-        run.upload.delete(save=False)
+        files.discard([run.upload.name])
         raise
 
 

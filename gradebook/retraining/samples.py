@@ -13,6 +13,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from gradebook.marking.marks import rules_for
+from gradebook.marking.models import MAX_WRITTEN_LENGTH
 from gradebook.marking.queue import UNDECIDED
 from gradebook.models import Answer, SchoolClass, Student
 from gradebook.privacy import audit
@@ -71,6 +72,8 @@ def mend(crop: Crop, text: str) -> None:
     """An admin's word on what is written. It changes no mark."""
     if not (text := tidy(text)):
         raise ValidationError("Type what is written, or exclude the sample.")
+    if len(text) > MAX_WRITTEN_LENGTH:
+        raise ValidationError(f"A label can have at most {MAX_WRITTEN_LENGTH} characters.")
     if unknown := _unknown_in(text):
         raise ValidationError(f"The reader has no {' or '.join(unknown)}, so exclude this sample instead.")
     _set_label(crop, text, doubted=False)
@@ -79,7 +82,7 @@ def mend(crop: Crop, text: str) -> None:
 def _set_label(crop: Crop, label: str, doubted: bool = True) -> None:
     crop.label, crop.labelled, crop.doubt = label, timezone.now() if label else None, 0
     if label:
-        _take_side(crop.answer.work.student_id)
+        _take_side(crop.answer.work.student)
     if label and doubted:
         # The commonest wrong label is the key, given to a misspelling by a teacher in a hurry.
         is_key = comparable(label, rules_for(crop.answer)) == crop.answer.key
@@ -92,12 +95,14 @@ def _unknown_in(text: str) -> list[str]:
     return [char for char in dict.fromkeys(text) if not alphabet.issuperset(unicodedata.normalize("NFD", char))]
 
 
-def _take_side(student_id: int) -> None:
-    if not Writer.objects.filter(pk=student_id).exists():
-        sides = Writer.objects.aggregate(all=Count("pk"), held_out=Count("pk", filter=Q(held_out=True)))
-        # The second student, the seventh, and so on.
-        held_out = sides["held_out"] * ONE_HELD_OUT_IN < sides["all"]
-        Writer.objects.get_or_create(student_id=student_id, defaults={"held_out": held_out})
+def _take_side(student: Student) -> None:
+    """A child who has moved class has several records, and is on the same side in each."""
+    if not Writer.objects.filter(student=student).exists():
+        held_out = Writer.objects.filter(student__in=student.records()).values_list("held_out", flat=True).first()
+        if held_out is None:  # The second child, the seventh, and so on.
+            held_out = Writer.objects.filter(held_out=True).count() * ONE_HELD_OUT_IN < Writer.objects.count()
+        sides = [Writer(student=record, held_out=held_out) for record in student.records()]
+        Writer.objects.bulk_create(sides, ignore_conflicts=True)
 
 
 def to_confirm() -> QuerySet[Crop]:
@@ -120,7 +125,7 @@ def offer(count: int) -> list[tuple[Crop, str]]:
 def confirm(shown: Collection[int], right: Collection[int]) -> int:
     """The rest of what was shown is not offered again. Whatever a teacher has decided meanwhile stands."""
     confirmed = 0
-    for crop in to_confirm().filter(pk__in=shown).defer("image").select_related("answer__work"):
+    for crop in to_confirm().filter(pk__in=shown).defer("image").select_related("answer__work__student"):
         text = text_of(Reading.from_bytes(crop.reading))
         if crop.pk in right and text.replace(CROSSED_OUT, "").strip():
             _set_label(crop, text, doubted=False)
@@ -132,8 +137,10 @@ def confirm(shown: Collection[int], right: Collection[int]) -> int:
 
 @transaction.atomic
 def leave_out(teacher: User, school_class: SchoolClass, whole_class: bool, students: Iterable[Student]) -> None:
-    LeftOut.objects.filter(Q(school_class=school_class) | Q(student__school_class=school_class)).delete()
-    LeftOut.objects.bulk_create(LeftOut(student=student) for student in students)
+    """A student is left out in every class that they have been in."""
+    theirs = Q(student__school_class=school_class) | Q(student__first_id__in=school_class.students.values("first_id"))
+    LeftOut.objects.filter(Q(school_class=school_class) | theirs).delete()
+    LeftOut.objects.bulk_create(LeftOut(student=record) for student in students for record in student.records())
     if whole_class:
         LeftOut.objects.create(school_class=school_class)
     audit.record(teacher, "chose who is left out of training in", school_class)

@@ -7,16 +7,23 @@ import threading
 import time
 from pathlib import Path
 
+import cv2
+import numpy as np
 from django.conf import settings
 
-from gradebook.retraining.models import Notice, Version
+from gradebook.retraining.models import Crop, Notice, Version
 from gradebook.retraining.versions import id_of, in_use
 from recognition.reader.modelfile import SHIPPED, export_of
 from recognition.reader.runtime import Reader, load_reader
+from recognition.reader.strips import Gray
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 60
+
+
+def image_of(crop: Crop) -> Gray:
+    return np.asarray(cv2.imdecode(np.frombuffer(crop.image, np.uint8), cv2.IMREAD_GRAYSCALE), np.uint8)
 
 
 def cache_of(version: Version) -> Path:
