@@ -19,6 +19,7 @@ __all__ = ["BadCorpus", "Sample", "Split", "load_corpus", "write_corpus"]
 Split = Literal["train", "dev"]
 
 _LABELS = "labels.csv"
+_COLUMNS = ("text", "writer", "intended", "sheet")
 _TABLES = {".csv", ".tsv"}
 _DEV_SHARE = 0.1
 
@@ -48,11 +49,13 @@ def load_corpus(path: Path, split: Split | None = None) -> list[Sample]:
         sides = _sides(rows, path)
         rows = [row for row in rows if sides[_writer(row)] == split]
     return [
-        Sample(
-            row.image(), *(row.labels.get(column, "") for column in ("text", "writer", "intended", "sheet")), row.name
-        )
+        Sample(row.image(), name=row.name, **{column: row.labels.get(column, "") for column in _COLUMNS})
         for row in rows
     ]
+
+
+def names_its_splits(path: Path) -> bool:
+    return any(row.labels.get("split") for row in _rows_in(path))
 
 
 def _rows_in(path: Path) -> Iterable[Row]:
@@ -63,8 +66,8 @@ def _rows_in(path: Path) -> Iterable[Row]:
     tables = sorted(each for each in path.glob("[!.]*") if each.suffix.lower() in _TABLES and each.name != WRITERS)
     if path / _LABELS in tables:
         return csv_rows(path / _LABELS)
-    if pages := sorted(path.rglob("[!.]*.xml")):
-        return alto_rows(path, pages)
+    if lines := list(alto_rows(path)):
+        return lines
     if len(tables) > 1:
         raise BadCorpus(f"{path} holds {len(tables)} CSV files. Name the one to read.")
     if not tables:
@@ -108,7 +111,7 @@ def write_corpus(samples: Iterable[Sample], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / _LABELS).open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["image", "text", "writer", "intended", "sheet"])
+        table.writerow(["image", *_COLUMNS])
         for number, sample in enumerate(samples, 1):
             name = f"{number:06}.png"
             Image.fromarray(sample.image).save(folder / name)

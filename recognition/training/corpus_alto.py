@@ -1,8 +1,10 @@
 """Corpora of whole pages, each with an ALTO file that gives its lines' places and text."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from os.path import commonpath
 from pathlib import Path, PureWindowsPath
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -25,22 +27,22 @@ _STRUCK = re.compile(r">[^<>]*<")  # How the CREMMA conventions, which Copiste f
 _PAGE_NUMBER = re.compile(r"_\d$")
 
 
-def alto_rows(folder: Path, files: Sequence[Path]) -> Iterator[Row]:
-    pictures = sorted(path for path in folder.rglob("*") if path.suffix.lower() in _PICTURES)
-    by_name = {path.stem: path for path in pictures}
-    by_place = {path.with_suffix(""): path for path in pictures}
+def alto_rows(folder: Path) -> Iterator[Row]:
+    pictures = defaultdict(list)
+    for path in sorted(folder.rglob("*")):
+        if path.suffix.lower() in _PICTURES:
+            pictures[path.stem].append(path)
     listed = None
     if (folder / WRITERS).exists():
         listed = {row["page"].removesuffix(".xml"): row for _, row in read_csv(folder / WRITERS, ("page", "writer"))}
     open_scan = lru_cache(maxsize=1)(open_image)  # Lines are opened in order, so each page is decoded once.
-    for file in files:
+    for file in sorted(folder.rglob("[!.]*.xml")):
         if (page := _parse(file)) is None:
             continue
         named = PureWindowsPath(page.findtext(".//{*}fileName", "").strip()).stem
-        names = (named, file.stem)
-        found = [*(by_place.get(file.parent / name) for name in names), *map(by_name.get, names)]
-        if not (picture := next(filter(None, found), None)):
+        if not (namesakes := pictures[named] or pictures[file.stem]):
             raise BadCorpus(f"{file}: there is no picture named {named or file.stem} in {folder}.")
+        picture = max(namesakes, key=lambda path: len(commonpath([path.parent, file.parent])))  # The nearest.
         if listed is not None and file.stem not in listed:
             raise BadCorpus(f"{folder / WRITERS} has no row for the page {file.stem}.")
         who = listed[file.stem] if listed else {"writer": _PAGE_NUMBER.sub("", file.stem)}

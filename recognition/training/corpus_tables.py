@@ -15,7 +15,11 @@ from recognition.reader.rules import tidy
 from recognition.reader.strips import Gray
 
 _LABELS = ("text", "writer", "split", "intended", "sheet")
-_SYNONYMS = dict.fromkeys(("file", "filename", "path"), "image") | {"label": "text", "transcription": "text"}
+_SYNONYMS = {
+    **dict.fromkeys(("file", "filename", "path"), "image"),
+    **dict.fromkeys(("label", "transcription"), "text"),
+    "writerid": "writer",
+}
 _SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"'*[-=+@]")
 
