@@ -52,6 +52,11 @@ class Result:
             return False
         return judge_text(self.text, _keys(self.sample), self.rules).verdict == Verdict.RIGHT
 
+    @property
+    def belies_label(self) -> bool:
+        """Whether the ink would be marked wrong, with no review, against its own label."""
+        return judge(self.reading, [_left_standing(self.sample.text)], self.rules).verdict == Verdict.WRONG
+
     def verdict_at(self, caution: float) -> Verdict:
         return judge(self.reading, _keys(self.sample), self.rules, caution).verdict
 
