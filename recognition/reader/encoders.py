@@ -22,16 +22,14 @@ class AttentionLayer(nn.Module):
         # Attention fades with distance, at each head's own rate. With no absolute positions, any width works.
         self.register_buffer("slopes", 2 ** -torch.linspace(1, 6, self.heads).view(1, -1, 1, 1), persistent=False)
 
-    def attend(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+    def attend(self, frames: Tensor, distance: Tensor) -> tuple[Tensor, Tensor]:
         """The (batch, heads, frames, frames) attention, and the values that it mixes."""
         by_head = self.qkv(self.norm(frames)).unflatten(-1, (3 * self.heads, -1)).transpose(1, 2)
         query, key, value = by_head.chunk(3, dim=1)
-        position = torch.arange(frames.shape[1], device=frames.device)
-        bias = -self.slopes * (position - position[:, None]).abs()
-        return (query @ key.mT * _HEAD_FEATURES**-0.5 + bias).softmax(-1), value
+        return (query @ key.mT * _HEAD_FEATURES**-0.5 - self.slopes * distance).softmax(-1), value
 
-    def forward(self, frames: Tensor) -> Tensor:
-        attention, value = self.attend(frames)
+    def forward(self, frames: Tensor, distance: Tensor) -> Tensor:
+        attention, value = self.attend(frames, distance)
         frames = frames + self.dropout(self.out((attention @ value).transpose(1, 2).flatten(2)))
         return frames + self.dropout(self.mlp(frames))
 
@@ -44,5 +42,5 @@ class RecurrentLayer(nn.Module):
         self.out = nn.Linear(features, features)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, frames: Tensor) -> Tensor:
+    def forward(self, frames: Tensor, distance: Tensor) -> Tensor:
         return frames + self.dropout(self.out(self.both_ways(self.norm(frames))[0]))

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from recognition.reader.encoders import AttentionLayer, RecurrentLayer
 from recognition.reader.modelfile import Encoder, ModelInfo, Size, model_info
+from recognition.reader.strips import FRAME
 
 # The first convolution's channels, from which the other widths follow, and the encoder's layers.
 _SIZES = {Size.TINY: (8, 1), Size.SMALL: (16, 3), Size.BASE: (32, 4)}
@@ -42,29 +43,33 @@ class Network(nn.Module):
         )
         self.project = nn.Linear(6 * unit * height // 16, features)
         cell = _CELLS.get(encoder)
-        self.layers = nn.Sequential(
-            *(
-                RecurrentLayer(cell, features, dropout) if cell else AttentionLayer(features, dropout)
-                for _ in range(layers)
-            )
+        self.layers = nn.ModuleList(
+            RecurrentLayer(cell, features, dropout) if cell else AttentionLayer(features, dropout)
+            for _ in range(layers)
         )
         self.head = nn.Sequential(nn.LayerNorm(features), nn.Linear(features, 1 + len(alphabet)))
 
     def forward(self, strips: Tensor) -> Tensor:
         """From (batch, 1, height, width) ink between 0 and 1 to (batch, width / 4, 1 + len(alphabet))."""
-        return self.head(self.layers(self._frames(strips))).float().log_softmax(-1)
+        frames, distance = self._frames(strips)
+        for layer in self.layers:
+            frames = layer(frames, distance)
+        return self.head(frames).float().log_softmax(-1)
 
     def attention(self, strips: Tensor) -> Tensor | None:
         """(layers, batch, heads, frames, frames), or None for a recurrent encoder."""
-        frames, found = self._frames(strips), []
+        (frames, distance), found = self._frames(strips), []
         for layer in self.layers:
             if isinstance(layer, AttentionLayer):
-                found.append(layer.attend(frames)[0])
-            frames = layer(frames)
+                found.append(layer.attend(frames, distance)[0])
+            frames = layer(frames, distance)
         return torch.stack(found) if found else None
 
-    def _frames(self, strips: Tensor) -> Tensor:
-        return self.project(self.stem(strips).permute(0, 3, 2, 1).flatten(2))
+    def _frames(self, strips: Tensor) -> tuple[Tensor, Tensor]:
+        """The frames, and how far each is from each."""
+        # Counted from the input: asking the stem for its width makes the int8 export drop one of its ReLUs.
+        position = torch.arange(strips.shape[-1] // FRAME, device=strips.device)
+        return self.project(self.stem(strips).permute(0, 3, 2, 1).flatten(2)), (position - position[:, None]).abs()
 
 
 def load_network(weights: Path) -> Network:

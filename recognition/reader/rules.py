@@ -125,8 +125,8 @@ def _number(text: str, rules: Rules) -> str:
     return unicodedata.normalize("NFC", re.sub(r"(?<![\w.])\.(?=\d)", "0.", text))
 
 
-def unreadable(key: str, rules: Rules) -> list[str]:
-    """The key's characters that count and that the shipped model cannot read, each named once."""
-    alphabet = set(model_info().alphabet)
+def unreadable(key: str, rules: Rules, alphabet: str = "") -> list[str]:
+    """The key's characters that count and that a model, the shipped one by default, cannot read, each named once."""
+    known = set(alphabet or model_info().alphabet)
     counted = dict.fromkeys(comparable(key, rules))
-    return [char for char in counted if not alphabet.issuperset(unicodedata.normalize("NFD", char))]
+    return [char for char in counted if not known.issuperset(unicodedata.normalize("NFD", char))]

@@ -37,6 +37,8 @@ class OnnxEngine:
     def __init__(self, weights: Path, threads: int) -> None:
         import onnxruntime
 
+        if not export_of(weights).is_file():
+            raise UnusableModel(f"{export_of(weights)} is missing. Training writes it beside the weights.")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Strips are small: a core for each beats sharing one among cores.
         self._session = onnxruntime.InferenceSession(export_of(weights), options, ["CPUExecutionProvider"])
@@ -98,15 +100,15 @@ class Reader:
     def read_placed(self, crops: Sequence[Gray]) -> list[tuple[Reading, list[float]]]:
         """Each reading with the place of each of its frames, from 0 where the ink starts to 1 where it ends."""
         placed: list[tuple[Reading, list[float]]] = [(Reading(), [])] * len(crops)
-        for index, ink, log_probs in self._run(crops):
-            places = across(ink, self._info.height, np.flatnonzero(worth_keeping(log_probs).any(axis=1)))
+        for index, strip, log_probs in self._run(crops):
+            places = across(strip, np.flatnonzero(worth_keeping(log_probs).any(axis=1)))
             placed[index] = Reading.from_log_probs(log_probs, self._info.alphabet), places.tolist()
         return placed
 
     def _run(self, crops: Sequence[Gray]) -> Iterable[tuple[int, Strip, LogProbs]]:
         inks = {index: ink for index, ink in enumerate(map(find_ink, crops)) if ink is not None}
         strips = [to_strip(ink, self._info.height) for ink in inks.values()]
-        return zip(inks, inks.values(), self._engine.run(strips), strict=True)
+        return zip(inks, strips, self._engine.run(strips), strict=True)
 
 
 def load_reader(threads: int | None = None, weights: Path = SHIPPED) -> Reader:

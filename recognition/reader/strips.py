@@ -7,10 +7,14 @@ from numpy.typing import NDArray
 Gray = NDArray[np.uint8]  # Dark writing on light paper.
 Strip = NDArray[np.float32]  # Ink from 0 (paper) to 1 (the darkest stroke), at the network's height.
 
+FRAME = 4  # Columns.
+
 _ABOVE, _BESIDE = 4, 8  # Margins around the writing.
 _WIDTH_STEP = 32
 _WIDEST = 2048
-_FRAME = 4  # Columns.
+_PITCH = 12  # Columns from one stroke to the next.
+_EVENING = 0.7  # How far towards that pitch the writing is brought.
+_FEWEST_STROKES = 3  # A lone letter has no pitch to speak of.
 _GRAIN = 0.06  # Paper is this uneven by itself.
 _FAINTEST_PEN = 0.15
 _STROKE = 0.3
@@ -40,19 +44,51 @@ def _only_grain(ink: Strip) -> bool:
 
 
 def to_strip(ink: Strip, height: int, stretch: float = 1.0) -> Strip:
-    """Scales and pads the ink. The padding depends on nothing else, so that a batch cannot change a reading."""
-    tall, wide = _scaled(ink, height, stretch)
+    """Stands the ink upright, evens its pitch and pads it. Nothing else has a say, so a batch can't change a reading.
+
+    Cramped writing is widened. Wide writing, which is mostly a word with no tall letters, is made smaller.
+    """
+    room = height - 2 * _ABOVE
+    slant, strokes = measure(ink, room)
+    ink = _upright(ink, slant)
+    natural = ink.shape[1] * room / ink.shape[0]
+    evening = min(max((_PITCH * max(strokes, _FEWEST_STROKES) / natural) ** _EVENING, 0.4), 1.6)
+    tall = round(room * min(max(evening**_EVENING, 0.6), 1))
+    wide = min(max(round(natural * evening * stretch), 1), _WIDEST)
     strip = np.zeros((height, -(-(wide + 2 * _BESIDE) // _WIDTH_STEP) * _WIDTH_STEP), np.float32)
-    method = cv2.INTER_AREA if tall < ink.shape[0] else cv2.INTER_LINEAR
-    strip[_ABOVE:-_ABOVE, _BESIDE : _BESIDE + wide] = cv2.resize(ink, (wide, tall), interpolation=method)
+    top = (height - tall) // 2
+    strip[top : top + tall, _BESIDE : _BESIDE + wide] = resized(ink, wide, tall)
     return strip
 
 
-def across(ink: Strip, height: int, frames: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Where these frames of its strip fall on the ink, from 0 at its left end to 1 at its right."""
-    return (((frames + 0.5) * _FRAME - _BESIDE) / _scaled(ink, height)[1]).clip(0, 1)
+def across(strip: Strip, frames: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Where these frames fall on the strip's ink, from 0 at its left end to 1 at its right."""
+    wide = len(np.trim_zeros(strip.any(axis=0), "b")) - _BESIDE
+    return (((frames + 0.5) * FRAME - _BESIDE) / max(wide, 1)).clip(0, 1)
 
 
-def _scaled(ink: Strip, height: int, stretch: float = 1.0) -> tuple[int, int]:
-    tall = height - 2 * _ABOVE
-    return tall, min(max(round(ink.shape[1] * (tall / ink.shape[0]) * stretch), 1), _WIDEST)
+def measure(ink: Strip, tall: int) -> tuple[float, float]:
+    """How far the strokes lean to the right, and how many of them the busiest rows cross."""
+    wide = min(max(round(ink.shape[1] * tall / ink.shape[0]), 1), 2 * _WIDEST)
+    small = cv2.copyMakeBorder(resized(ink, wide, tall), 2, 2, 2, 2, cv2.BORDER_CONSTANT)
+    solid = np.minimum(small, 0.5)
+    strokes = float(np.convolve(np.abs(solid[:, 1:] - solid[:, :-1]).sum(axis=1), [0.2] * 5).max())
+    smooth = cv2.GaussianBlur(small, (5, 5), 1)
+    dx, dy = cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)
+    steep = dx * (np.abs(dy) < 1.2 * np.abs(dx))
+    slant = float(np.vdot(steep, dy) / (np.vdot(steep, dx) + 1e-6))
+    # Leaving out shallow strokes understates the lean. A stroke or two may be a 7 or a slash, and not a lean at all.
+    return 1.3 * slant * min(strokes / 4, 1), strokes
+
+
+def _upright(ink: Strip, slant: float) -> Strip:
+    tall, wide = ink.shape
+    shift = slant * tall
+    sheared = cv2.warpAffine(ink, np.array([[1, slant, max(-shift, 0)], [0, 1, 0]]), (wide + int(abs(shift)) + 1, tall))
+    left, _, wide, _ = cv2.boundingRect((sheared > _STROKE).view(np.uint8))
+    return np.asarray(sheared[:, left : left + wide]) if wide else ink
+
+
+def resized(ink: Strip, wide: int, tall: int) -> Strip:
+    method = cv2.INTER_AREA if tall < ink.shape[0] else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(ink, (wide, tall), interpolation=method))

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
@@ -13,12 +14,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from recognition.reader.modelfile import SHIPPED, export_of, model_info
+from recognition.reader.modelfile import SHIPPED, UnusableModel, export_of, model_info
 from recognition.reader.network import Network, load_network
 from recognition.reader.runtime import OnnxEngine
 from recognition.reader.strips import Strip, find_ink, to_strip
 from recognition.training.pen import Hand, cross_out
 
+_MOST_DISAGREEMENT = 0.06  # The share of an average frame's probability that may move.
 _CALIBRATION_WORDS = 200
 _CALIBRATION_LETTERS = list("aaabcddeeeefghhiiijkllmnnoooppqrrssttuuvwxyzABEGMRSTéàüçñǎ0123456789'-.")
 
@@ -51,8 +53,19 @@ def export(weights: Path) -> Path:
     model = onnx.load(export_of(weights))
     onnx.helper.set_model_props(model, info.to_metadata())
     onnx.save(model, export_of(weights))
-    OnnxEngine(weights, threads=1)  # An export that cannot be served fails here, and not in a worker.
+    _check(weights)
     return export_of(weights)
+
+
+def _check(weights: Path) -> None:
+    """An export that cannot be served, or that reads otherwise than its weights, fails here and not in a worker."""
+    strips = list(islice(_synthetic_strips(model_info(weights).height), 12))
+    network = load_network(weights).requires_grad_(False)
+    exact = np.concatenate([network(torch.from_numpy(strip)[None, None])[0].numpy() for strip in strips])
+    served = np.concatenate(list(OnnxEngine(weights, threads=1).run(strips)))
+    if not np.abs(np.exp(exact) - np.exp(served)).sum(axis=1).mean() / 2 < _MOST_DISAGREEMENT:
+        export_of(weights).unlink()
+        raise UnusableModel(f"{weights} reads differently once it is rounded to eight bits, so it cannot be served.")
 
 
 def _to_onnx(network: Network) -> onnx.ModelProto:

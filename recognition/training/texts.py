@@ -1,0 +1,97 @@
+"""What synthetic ink says. So much of it is no real word that a network can't lean on a vocabulary."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from pyarrow import ArrowException, parquet
+
+from recognition.plaintext import decode
+from recognition.reader.rules import tidy
+from recognition.training.recipe import TrainingFailed
+
+T = TypeVar("T")
+
+_MISSPELT, _SOUP, _NUMBERS = 0.38, 0.07, 0.06
+_AROUND = ["{}.", "{}.", "{},", "{},", "{}?", "{}!", "{}:", "{};", "{}-", "({})", '"{}"', "{}'s", "{} &"]
+_SUMS = ["{}"] * 9 + [
+    "{}.{}",
+    "{}.{}",
+    "{},{}",
+    "{}/{}",
+    "{}/{}",
+    "{}:{}",
+    "{}+{}",
+    "{}-{}",
+    "{}={}",
+    "-{}",
+    "{}%",
+    "{}.",
+]
+
+
+def pick(options: Sequence[T], rng: np.random.Generator) -> T:
+    return options[rng.integers(len(options))]
+
+
+def load_words(path: Path) -> list[str]:
+    """From one word a line, or Parquet with `word` and `language`, commonest first. Common words come repeated."""
+    try:
+        if path.suffix.lower() == ".parquet":
+            rows = parquet.read_table(path).to_pylist()
+        else:
+            rows = [{"word": line} for line in decode(path.read_bytes()).splitlines()]
+        listed = [(row.get("language"), word) for row in rows if (word := tidy(row["word"] or ""))]
+    except (OSError, ArrowException, KeyError, ValueError) as error:
+        raise TrainingFailed(f"{path} is not a list of words: {error}") from error
+    ranks: Counter[str | None] = Counter()
+    words = []
+    for language, word in listed:
+        ranks[language] += 1
+        words += [word] * math.ceil(100 / math.sqrt(ranks[language] + 20))
+    return words
+
+
+class Texts:
+    def __init__(self, words: Sequence[str]) -> None:
+        self._words = words
+
+    def line(self, most_words: int, rng: np.random.Generator) -> str:
+        count = 1 if rng.random() < 0.88 else rng.integers(1, most_words + 1)
+        return " ".join(self._dressed(self._word(rng), rng) for _ in range(count))
+
+    def misspell(self, word: str, rng: np.random.Generator) -> str:
+        """One slip: a letter left out, added, doubled, changed, swapped with the next, or stripped of its accent."""
+        at = rng.integers(len(word))
+        before, letter, after = word[:at], word[at], word[at + 1 :]
+        other = pick("aeiouy" if letter in "aeiouy" else pick(self._words, rng), rng)
+        plain = unicodedata.normalize("NFD", letter)[0].translate(str.maketrans("bdpq", "dbqp"))
+        slips = [after, after, other + after, other + after, letter + other + after, 2 * letter + after]
+        slips += [after[:1] + letter + after[1:], plain + after]
+        return tidy(before + pick(slips, rng)) or word
+
+    def _word(self, rng: np.random.Generator) -> str:
+        kind, word = rng.random(), pick(self._words, rng)
+        if kind < _NUMBERS:
+            return pick(_SUMS, rng).format(*rng.integers(10 ** rng.integers(1, 5, 2)))
+        if kind < _NUMBERS + _SOUP:
+            letters = sorted(set("".join(pick(self._words, rng) for _ in range(20))) - {" "})  # Rare ones get a turn.
+            return "".join(pick(letters, rng) for _ in range(rng.integers(1, 8)))
+        while rng.random() < _MISSPELT:
+            word = self.misspell(word, rng)
+        return word
+
+    @staticmethod
+    def _dressed(word: str, rng: np.random.Generator) -> str:
+        case = rng.random()
+        if case < 0.14:
+            word = word.capitalize()
+        elif case < 0.19:
+            word = word.upper()
+        elif case < 0.24:  # Young children keep a few capitals in the middle of words.
+            word = "".join(letter.upper() if rng.random() < 0.2 else letter for letter in word)
+        return pick(_AROUND, rng).format(word) if rng.random() < 0.07 else word
