@@ -6,44 +6,28 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from benchmarks.common import print_table
 from benchmarks.handwriting import Word, letters, load_words, save_images
+from recognition.evaluation.figures import Marking, marking
+from recognition.reader.modelfile import SHIPPED
 from recognition.reader.rules import Rules
 from recognition.reader.runtime import load_reader
 from recognition.reader.verdict import Verdict, judge
-
-
-class Marking(NamedTuple):
-    """Shares of all the answers."""
-
-    misspelt_marked_right: float
-    right_marked_wrong: float
-    review: float
-
-    @property
-    def wrong_marks(self) -> float:
-        return self.misspelt_marked_right + self.right_marked_wrong
 
 
 def markable_words(name: str) -> list[Word]:
     return [word for word in load_words(name) if len(letters(word.text)) >= 3]
 
 
-def mark(words: Sequence[Word]) -> Marking:
-    """Through `penmark read --keys`. A right word called blank is marked wrongly too."""
+def mark(words: Sequence[Word], weights: Path = SHIPPED) -> Marking:
+    """Through `penmark read --keys`."""
     with TemporaryDirectory() as folder:
         Path(folder, "keys.txt").write_text("\n".join(word.intended for word in words), "utf-8")
-        command = [sys.executable, "-m", "penmark", "read", "--json", "--keys", "keys.txt", *save_images(words, folder)]
+        options = ["--json", "--keys", "keys.txt", "--model", str(weights.resolve())]
+        command = [sys.executable, "-m", "penmark", "read", *options, *save_images(words, folder)]
         lines = subprocess.check_output(command, cwd=folder).splitlines()
-    verdicts = [json.loads(line)["verdict"] for line in lines]
-    marks = [(_is_right(word), verdict) for word, verdict in zip(words, verdicts, strict=True)]
-    return Marking(
-        marks.count((False, Verdict.RIGHT)) / len(words),
-        (marks.count((True, Verdict.WRONG)) + marks.count((True, Verdict.BLANK))) / len(words),
-        verdicts.count(Verdict.REVIEW) / len(words),
-    )
+    return marking([_is_right(word) for word in words], [json.loads(line)["verdict"] for line in lines])
 
 
 def sure_letters(words: Sequence[Word]) -> tuple[float, float]:
@@ -64,8 +48,8 @@ def run() -> dict[str, dict[str, float]]:
     rows = []
     for name in ("iam-dev", "iam-more"):
         words = markable_words(name)
-        marking, (sure, sure_exact) = mark(words), sure_letters(words)
-        shares = {"wrong_marks": marking.wrong_marks, **marking._asdict(), "sure": sure, "sure_exact": sure_exact}
+        marks, (sure, sure_exact) = mark(words), sure_letters(words)
+        shares = {"wrong_marks": marks.wrong_marks, **marks._asdict(), "sure": sure, "sure_exact": sure_exact}
         figures[name] = {"words": len(words)} | {measure: round(share, 4) for measure, share in shares.items()}
         rows.append([name, len(words), *(f"{share:.1%}" for share in shares.values())])
     print_table(["set", "words", *(measure.replace("_", " ") for measure in shares)], rows)

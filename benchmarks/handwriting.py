@@ -1,29 +1,21 @@
 """Real handwriting from the outside data, for benchmarks and tests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import cv2
-import numpy as np
-from numpy.typing import NDArray
-from pyarrow import parquet
 
 from benchmarks.common import SHARED
+from recognition.training.corpus import Sample, load_corpus
 
-
-@dataclass(frozen=True, eq=False)
-class Word:
-    image: NDArray[np.uint8]  # Grey, dark on light.
-    text: str
-    writer: str
-    intended: str  # A key to mark it against. Only the IAM files have keys that differ from `text`.
+Word: TypeAlias = Sample
 
 
 def load_words(name: str) -> list[Word]:
-    """The rows of a file such as "iam-dev" that no model has trained on."""
-    rows = parquet.read_table(SHARED / "handwriting" / f"{name}.parquet", filters=[("split", "=", "dev")]).to_pylist()
-    return [Word(_gray(row["image"]), row["text"], row["writer"], row.get("intended", row["text"])) for row in rows]
+    """The rows of a file such as "iam-dev" that no model has trained on. Only IAM's keys differ from their text."""
+    return [replace(word, intended=word.key) for word in load_corpus(SHARED / "handwriting" / f"{name}.parquet", "dev")]
 
 
 def save_images(words: Sequence[Word], folder: str) -> list[str]:
@@ -37,7 +29,3 @@ def save_images(words: Sequence[Word], folder: str) -> list[str]:
 def letters(text: str) -> str:
     """Without case, spaces or punctuation."""
     return "".join(filter(str.isalnum, text.lower()))
-
-
-def _gray(encoded: bytes) -> NDArray[np.uint8]:
-    return np.asarray(cv2.imdecode(np.frombuffer(encoded, np.uint8), cv2.IMREAD_GRAYSCALE), np.uint8)
