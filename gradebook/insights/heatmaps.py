@@ -91,7 +91,7 @@ def questions_map(assignment: Assignment) -> Heatmap:
         rows.append(Row(name, [cell(work.pk, number, name.link) for number in numbered], _score_note(work)))
     links = {number: reverse("question", args=[assignment.pk, number]) for number in numbered}
     columns = [Heading(f"{n}" if personal else f"{n}. {each.keys[0]}", links[n]) for n, each in numbered.items()]
-    totals = [rate_cell(_wrong_rate(outcome for _, outcome in answers[n].values()), links[n]) for n in numbered]
+    totals = [rate_cell(wrong_rate(outcome for _, outcome in answers[n].values()), links[n]) for n in numbered]
     return Heatmap("worded" if personal else "upright", columns, rows, Row(Heading("% wrong"), totals))
 
 
@@ -101,7 +101,7 @@ def _score_note(work: Work) -> str:
     return f"{work.points:g} / {work.out_of}{' so far' * work.provisional}"
 
 
-def _wrong_rate(outcomes: Iterable[str]) -> Rate:
+def wrong_rate(outcomes: Iterable[str]) -> Rate:
     marked = [each for each in outcomes if each != Outcome.REVIEW]
     return Rate(sum(each not in (Outcome.RIGHT, Outcome.ACCEPTED) for each in marked), len(marked))
 
