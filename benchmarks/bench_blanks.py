@@ -80,18 +80,20 @@ def _measure(reader: Reader, shot: str, seeds: range, pages: list[list[Word]]) -
         )
 
         photo = _photo(drawn, page, condition, rng)
-        _find(photo, blank)  # As for the second copy in a pile.
+        _find(photo, blank, reader)  # As for the second copy in a pile.
         with watch.timing("ms"):
-            filled = _find(photo, blank)
+            filled = _find(photo, blank, reader)
         counts["registered"] += bool(filled)
         if filled:
             crops += filled.crops
             words += page[: len(filled.crops)]
-        empty = _find(_photo(drawn, [], condition, rng), blank)
+        empty = _find(_photo(drawn, [], condition, rng), blank, reader)
         counts["empty_left_empty"] += bool(empty and not any(crop.lines or crop.doubtful for crop in empty.crops))
-        last_week = _find(_photo(draw(kind, seed, week=3), page, condition, rng), blank)
+        last_week = _find(_photo(draw(kind, seed, week=3), page, condition, rng), blank, reader)
         counts["other_week_stopped"] += not last_week or all(crop.doubtful for crop in last_week.crops)
-        counts["other_sheet_refused"] += not _find(_photo(draw(kinds[index - 1], seed), page, condition, rng), blank)
+        counts["other_sheet_refused"] += not _find(
+            _photo(draw(kinds[index - 1], seed), page, condition, rng), blank, reader
+        )
     clean = score(reader, [Crop(0, [word.image], (0, 0, 1, 1), doubtful=False) for word in words], words)
     baseline = {f"clean_{name}": clean[name] for name in ("exact_pct", "wrong_marks_pct")}
     return {**counts, **baseline, **score(reader, crops, words), **watch.medians()}
@@ -121,8 +123,8 @@ def _photo(drawn: Drawn, words: list[Word], condition: Callable[[Sheet], bytes],
     return open_page(io.BytesIO(condition(Sheet(drawn.page(), drawn.layout, inks, rng))))
 
 
-def _find(photo: Photo, blank: Blank) -> Filled | None:
+def _find(photo: Photo, blank: Blank, reader: Reader) -> Filled | None:
     try:
-        return find_filled(photo, [blank])
+        return find_filled(photo, [blank], reader)
     except PageNotFound:
         return None

@@ -72,7 +72,7 @@ def measure(reader: Reader, pages: list[list[Word]], condition: Callable[[Sheet]
     for blank, token, page in zip(printed_pages(pdf), TOKENS, pages, strict=True):
         file = condition(Sheet(blank, layout, {n: word.image for n, word in enumerate(page)}, rng))
         try:
-            read, cut = _scan(file, layout, watch)
+            read, cut = _scan(file, layout, reader, watch)
         except PageNotFound:
             continue
         found += read == token
@@ -82,7 +82,7 @@ def measure(reader: Reader, pages: list[list[Word]], condition: Callable[[Sheet]
     return {"pages_found": found, **score(reader, crops, words), **times, "total_ms": sum(times.values())}
 
 
-def _scan(file: bytes, layout: Layout, watch: Stopwatch) -> tuple[str | None, list[Crop]]:
+def _scan(file: bytes, layout: Layout, reader: Reader, watch: Stopwatch) -> tuple[str | None, list[Crop]]:
     with watch.timing("open"):
         photo = open_page(io.BytesIO(file))
     with watch.timing("token"):
@@ -91,7 +91,7 @@ def _scan(file: bytes, layout: Layout, watch: Stopwatch) -> tuple[str | None, li
     with watch.timing("flatten"):
         page = search.flatten(layout)
     with watch.timing("cut"):
-        crops = cut_answers(page)
+        crops = cut_answers(page, reader)
     with watch.timing("jpeg"):
         page.jpeg()
     return token, crops

@@ -12,6 +12,7 @@ from gradebook.models import Blank
 from recognition.blanks import copies
 from recognition.pages.cutting import Crop
 from recognition.pages.files import Photo
+from recognition.reader.runtime import Reader
 from worksheets.models import Question
 
 BLANKS_KEPT = 128  # Under 1 MB each.
@@ -26,7 +27,7 @@ class Copy:
     reused: bool  # Other worksheets have this blank too, so only the answers can tell which it is.
 
 
-def find_copy(photo: Photo, worksheet_ids: Sequence[int]) -> Copy | None:
+def find_copy(photo: Photo, worksheet_ids: Sequence[int], reader: Reader) -> Copy | None:
     """Of worksheets with the very same blank, the first is taken.
 
     Raises PageNotFound for a page that has a blank's lines but other print.
@@ -39,7 +40,7 @@ def find_copy(photo: Photo, worksheet_ids: Sequence[int]) -> Copy | None:
         users[blank.jpeg].append(worksheet_id)
         if users[blank.jpeg][0] == worksheet_id:
             owners[blank] = worksheet_id
-    filled = copies.find_filled(photo, list(owners)) if owners else None
+    filled = copies.find_filled(photo, list(owners), reader) if owners else None
     if filled is None:
         return None
     questions = set(Question.objects.filter(worksheet=owners[filled.blank]).values_list("pk", flat=True))

@@ -11,6 +11,7 @@ from gradebook.marking.marks import locked
 from gradebook.marking.models import Action
 from gradebook.marking.recording import ReadAnswer, record_marks
 from gradebook.models import Page, Work
+from gradebook.retraining.cutouts import lines_seen
 from recognition.books import matching
 from recognition.books.line import Line, StoredLine
 from recognition.reader.reading import Reading
@@ -37,7 +38,9 @@ def matched(page: Page, work: Work, lines: Sequence[Line], model_id: str) -> lis
     answers = dict(zip((each.pk for each in questions), match_for(work, questions, lines).answers, strict=True))
     stored = [line.as_dict() for line in lines]
     _keep(page, StoredScan(model_id=model_id, lines=stored, match={str(pk): [*a.lines] for pk, a in answers.items()}))
-    return [ReadAnswer(pk, answer.box, answer.reading, answer.doubtful) for pk, answer in answers.items()]
+    return [
+        ReadAnswer(pk, each.box, each.reading, each.doubtful, lines_seen(each, lines)) for pk, each in answers.items()
+    ]
 
 
 def _keep(page: Page, scan: StoredScan) -> None:

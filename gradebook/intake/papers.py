@@ -40,10 +40,10 @@ def recognise(page: Page, photo: Photo, reader: Reader) -> Cut | Scan:
     page.layout = page.layout or _layout_in(page, search)
     if page.layout:
         flat = search.flatten(page.layout.layout)
-        return Cut(page.layout.worksheet_id, cut_answers(flat), flat.jpeg())
+        return Cut(page.layout.worksheet_id, cut_answers(flat, reader), flat.jpeg())
     recent = [page.work.assignment] if page.work else recent_assignments(page.upload.teacher)
     given_first = sorted(recent, key=lambda assignment: assignment.date > timezone.localdate())
-    if copy := find_copy(photo, [assignment.worksheet_id for assignment in given_first]):
+    if copy := find_copy(photo, [assignment.worksheet_id for assignment in given_first], reader):
         name = Crop(NAME, copy.name, (0, 0, 1, 0.1), False)
         return Cut(copy.worksheet_id, [name, *copy.crops], copy.picture, copy.reused)
     return scan(photo, reader)

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple, TypedDict
 
 import click
 
-from recognition.reader.rules import LANGUAGES, Kind, Punctuation, Rules, comparable, unreadable
+from recognition.reader.rules import LANGUAGES, Kind, Punctuation, Rules, comparable
 
 if TYPE_CHECKING:
     from recognition.books.answers import Answer, Question
@@ -80,6 +80,7 @@ def _key(file: IO[bytes], rules: Rules) -> Key:
 
     from recognition.books.answers import Question
     from recognition.books.dictation import words_of
+    from worksheets.keys import check_keys
     from worksheets.tables import MAX_FILE_BYTES, text_of
     from worksheets.wordlist import entries_in
 
@@ -89,12 +90,10 @@ def _key(file: IO[bytes], rules: Rules) -> Key:
         raise click.BadParameter(error.messages[0], param_hint="--key") from error
     questions = [Question(entry.keys, replace(rules, kind=entry.kind)) for entry in entries]
     for entry, (keys, own) in zip(entries, questions, strict=True):
-        if not keys or not all(comparable(key, own) for key in keys):
-            raise click.BadParameter(f"Line {entry.line} has no answer.", param_hint="--key")
-        if chars := unreadable(" ".join(keys), own):
-            raise click.BadParameter(
-                f"Line {entry.line} has {' '.join(chars)}, which can't be read.", param_hint="--key"
-            )
+        try:
+            check_keys(keys, own)
+        except ValidationError as error:
+            raise click.BadParameter(f"Line {entry.line}: {error.messages[0]}", param_hint="--key") from error
     words = words_of(entries[0].keys[0])
     if len(entries) == 1 and entries[0].kind == Kind.SENTENCE and len(words) >= _DICTATION:
         return Key([Question([word], rules) for word in words], is_passage=True)

@@ -13,12 +13,13 @@ from recognition.blanks.printed import Print
 from recognition.blanks.regions import Regions
 from recognition.blanks.registering import Landmarks, Match, features_of
 from recognition.blanks.subtracting import Stencil, layout_of
-from recognition.pages.cutting import Crop, cut_shares
+from recognition.pages.cutting import Crop, cut_ink
 from recognition.pages.files import Photo
 from recognition.pages.fitting import Fit
 from recognition.pages.flat import FlatPage, unbend
 from recognition.pages.ink import Marks, above_noise, darkness_of
 from recognition.pages.locate import PageNotFound
+from recognition.reader.runtime import Reader
 
 RIVAL = 0.4  # A blank with this share of the best one's matching features is tried as well.
 SAME_TEMPLATE, GOOD_FIT = 0.3, 0.7  # Shares of the landmarks.
@@ -71,7 +72,7 @@ class _Trial:
         return self.check.likeness > LEAST_LIKENESS and self.changes <= min(MOST_CHANGED, 0.2 * len(self.check.changed))
 
 
-def find_filled(photo: Photo, blanks: Sequence[Blank]) -> Filled | None:
+def find_filled(photo: Photo, blanks: Sequence[Blank], reader: Reader) -> Filled | None:
     """Of blanks that look the same, the first is taken, and every answer is doubtful."""
     gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
     seen = features_of(gray)
@@ -86,7 +87,7 @@ def find_filled(photo: Photo, blanks: Sequence[Blank]) -> Filled | None:
         raise PageNotFound(OTHER_PRINT)
     best, *rivals = plausible
     twins = any(rival.changes == best.changes for rival in rivals)
-    return _cut(best, doubtful=twins or best.changes > 0 or best.fit.share_found < GOOD_FIT)
+    return _cut(best, reader, doubtful=twins or best.changes > 0 or best.fit.share_found < GOOD_FIT)
 
 
 def _try(photo: Photo, gray: np.ndarray, blank: Blank, match: Match) -> _Trial | None:
@@ -107,12 +108,12 @@ def _stencil(blank: Blank) -> Stencil:
     return Stencil.of(Print.of(from_stored(blank.jpeg)), blank.layout)
 
 
-def _cut(trial: _Trial, doubtful: bool) -> Filled:
+def _cut(trial: _Trial, reader: Reader, doubtful: bool) -> Filled:
     stencil, regions = _stencil(trial.blank), trial.blank.regions
     if not stencil.layout.answers:
         return Filled(trial.blank, trial.page, [], [])
     ink = stencil.lift(trial.marks, trial.check)
-    cut = cut_shares(trial.page, ink, stencil.share_out(ink))
+    cut = cut_ink(trial.page, ink, stencil.share_out, reader)
     crops = [
         replace(crop, question=region.question, doubtful=doubtful or crop.doubtful)
         for region, crop in zip(regions.answers, cut, strict=False)

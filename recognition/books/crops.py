@@ -1,14 +1,16 @@
 """Straightens a row of writing and cleans it for the reader."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from recognition.books.rows import Row, inked_spans
+from recognition.books.rows import Row
 from recognition.pages.flat import SCALE
 from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
+from recognition.pages.pieces import inked_spans
 from recognition.pages.sharing import Share
 from recognition.pages.writing import MARGIN, Writing, clean
 
@@ -31,7 +33,7 @@ class Crop:
     def box(self) -> Box:
         return self.row.box
 
-    @property
+    @cached_property
     def for_reader(self) -> np.ndarray:
         """No larger than the reader needs, which also gives thin strokes their weight back."""
         shrink = TALLEST / len(self.gray)
@@ -70,7 +72,7 @@ def crop_of(row: Row, marks: Marks, size: float) -> Crop | None:
     if writing is None:
         return None
     first, top, _, bottom = (round(edge * SCALE) for edge in writing.box)
-    kept = np.isin(xs, writing.columns) & (ys >= top) & (ys < bottom)
+    kept = np.isin(xs, writing.xs) & (ys >= top) & (ys < bottom)
     return Crop(writing.gray, left + first - 2 * MARGIN - 1, row.where(kept), writing, row)
 
 

@@ -9,15 +9,17 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from recognition.books.answers import Answer, Match, Question, skeleton, within_picture
-from recognition.books.line import Letter, Line, around
+from recognition.books.line import Line, around
 from recognition.books.order import orders
 from recognition.pages.layout import Box
+from recognition.pages.legibility import Letter
 from recognition.reader.reading import CROSSED_OUT, Reading
 
 # How many words of the key, and of the page, can answer to each other.
 PAIRINGS = ((1, 1), (1, 2), (1, 3), (2, 1), (3, 1))
 MISSING, EXTRA, EACH_JOIN = -1.5, -1.5, -1.2
 LEAST_FIT = 0.35
+ROOM_FOR_A_WORD = 0.06  # Of the picture's width.
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ def _answer(lines: Sequence[Line], written: list[Word], doubtful: bool) -> Answe
 
 
 def _missing(at: int, answers: dict[int, Answer], likeness: np.ndarray, lines: Sequence[Line]) -> Answer:
-    """Surely left out only where the words on both sides are clear, and no ink lies between them."""
+    """Surely left out only where the words on both sides are clear, with no ink or room for a faint word between."""
     before, after = answers.get(at - 1), answers.get(at + 1)
     nearest = min(answers, key=lambda other: abs(other - at), default=None)
     if nearest is None:
@@ -159,5 +161,6 @@ def _missing(at: int, answers: dict[int, Answer], likeness: np.ndarray, lines: S
     between = any(
         before.box.right <= (blot.left + blot.right) / 2 <= after.box.left for blot in lines[after.lines[0]].blots
     )
+    roomy = after.box.left - before.box.right > ROOM_FOR_A_WORD
     unclear = before.doubtful or after.doubtful or min(likeness[at - 1], likeness[at + 1]) < 0.75
-    return Answer((), around([before.box, after.box]), Reading(), bool(between or unclear))
+    return Answer((), around([before.box, after.box]), Reading(), bool(between or unclear or roomy))

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from recognition.books.crops import Crop
-from recognition.books.line import letters_in
+from recognition.pages.legibility import letters_in
 from recognition.reader.runtime import Reader
 
 WIDEST = 3.6  # Letter heights, like the other distances here.

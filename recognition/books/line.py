@@ -2,16 +2,16 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from operator import itemgetter
-from typing import NamedTuple, Self, TypedDict
+from typing import Self, TypedDict
 
+from recognition.books.cutout import Cutout
 from recognition.pages.layout import Box
-from recognition.reader.reading import CROSSED_OUT, NOTHING, Reading
+from recognition.pages.legibility import Letter, letters_in
+from recognition.reader.reading import CROSSED_OUT, Reading
 
 VERSION = 1
-SURE = 0.9
 
 
 class StoredLine(TypedDict):
@@ -25,12 +25,6 @@ class StoredLine(TypedDict):
     blots: list[list[float]]
 
 
-class Letter(NamedTuple):
-    char: str
-    frame: int
-    is_sure: bool = False
-
-
 @dataclass(frozen=True)
 class Line:
     """Positions are fractions of the picture. A number with nothing after it is a line whose reading is empty."""
@@ -42,6 +36,7 @@ class Line:
     column: int = 0
     places: tuple[float, ...] = ()  # How far across each frame of the reading is.
     blots: tuple[Box, ...] = ()  # The runs of ink, left to right.
+    cutout: Cutout | None = field(default=None, compare=False)  # What the reader saw. It is not stored.
 
     @cached_property
     def letters(self) -> list[Letter]:
@@ -54,7 +49,7 @@ class Line:
 
     @property
     def middle(self) -> float:
-        return (self.box.top + self.box.bottom) / 2
+        return self.box.middle
 
     def box_of(self, start: int, stop: int) -> Box:
         """Around the ink of these frames."""
@@ -92,18 +87,6 @@ class Line:
         )
 
 
-def letters_in(reading: Reading) -> list[Letter]:
-    """The likeliest character of each frame, without blanks and repeats."""
-    letters: list[Letter] = []
-    last = NOTHING
-    for frame, entries in enumerate(reading.frames()):
-        char, probability = max(entries, key=itemgetter(1))
-        if char not in (last, NOTHING):
-            letters.append(Letter(char, frame, probability > SURE))
-        last = char
-    return letters
-
-
 def around(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
@@ -111,4 +94,4 @@ def around(boxes: Iterable[Box]) -> Box:
 
 def level(one: Box, other: Box) -> bool:
     """Whether the two are on one row: the middle of one is within the other's height."""
-    return any(b.top < (a.top + a.bottom) / 2 < b.bottom for a, b in ((one, other), (other, one)))
+    return any(b.top < a.middle < b.bottom for a, b in ((one, other), (other, one)))

@@ -11,7 +11,7 @@ from rapidfuzz.process import cdist
 from recognition.books.aligning import align
 from recognition.books.answers import Answer, Match, Question, skeleton, within_picture
 from recognition.books.dictation import match_passage
-from recognition.books.line import Line, level
+from recognition.books.line import Line, around, level
 from recognition.books.order import orders, pitch_of
 from recognition.pages.layout import Box
 from recognition.reader.reading import CROSSED_OUT, Reading
@@ -19,11 +19,13 @@ from recognition.reader.reading import CROSSED_OUT, Reading
 __all__ = ["Answer", "Match", "Question", "match", "match_passage"]
 
 ALIKE = 0.6  # From this likeness up, a line is taken for a try at its key.
+A_POOR_TRY = 0.4
 LEAST_ALIKE = 0.3  # The share of a page's answers that must be, or it may be another worksheet.
 CLEAR_LEAD = 1.5
 OWN_NUMBER, OTHER_NUMBER, NO_NUMBER = 3.5, -3.5, -2.0
 EXTRA_LINE, STRAY_MARK = -2.0, -0.3
 MOST_WRAPPED = 6
+IN_STEP = 0.03  # Of the picture's width, between the starts of two lines in one column.
 _HEADING = re.compile(
     r"\b(name|nom|prenom|nombre|date|datum|fecha|spellings?|test|week|list|dictation|dictee|diktat|homework"
     r"|(mon|tues|wednes|thurs|fri)day)\b|\d+\s?[/.-]\s?\d+\s?[/.-]\s?\d+|\d(st|nd|rd|th)\b",
@@ -54,11 +56,19 @@ def match(lines: Sequence[Line], questions: Sequence[Question], numbers: Sequenc
     _add_strays(chosen, unsure, lines, likeness, numbers)
 
     spare = set(range(len(lines))).difference(*chosen)
+    starts = [lines[own[0]].box.left for own in chosen if own]
     answers = []
     for question, own in enumerate(chosen):
         answer = Answer.on(lines, own) if own else _skipped(question, chosen, lines, pitch)
-        rivalled = any(_is_rival(lines[at], answer, likeness[question, at], pitch) for at in spare)
-        answers.append(replace(answer, doubtful=answer.doubtful or unsure[question] or rivalled))
+        has_no_number = not any(lines[at].number for at in own)
+        rivals = [
+            lines[at].box
+            for at in spare
+            if _is_rival(lines[at], answer, likeness[question, at], pitch)
+            or (has_no_number and _is_corrected_by(answer, lines[at], likeness[question, at], starts, pitch))
+        ]
+        doubtful = answer.doubtful or unsure[question] or bool(rivals)
+        answers.append(replace(answer, box=around([answer.box, *rivals]), doubtful=doubtful))
     found = [
         _likeness([keys[question]], [skeleton("".join(lines[at].text for at in answer.lines))]).item()
         for question, answer in enumerate(answers)
@@ -162,3 +172,13 @@ def _is_rival(spare: Line, answer: Answer, likeness: float, pitch: float) -> boo
         return bool(spare.reading.sizes) and in_its_place
     near = spare.box.overlaps(Box(box.left, box.top - pitch, box.right + 0.25, box.bottom + pitch))
     return near and likeness >= ALIKE and all(letter.char != CROSSED_OUT for letter in spare.letters)
+
+
+def _is_corrected_by(answer: Answer, spare: Line, likeness: float, starts: list[float], pitch: float) -> bool:
+    """A correction beside or above a word is more like the key, so it is the child's word that is left spare."""
+    box = answer.box
+    if not (answer.lines and _is_writing(spare)):
+        return False
+    if spare.box.right < box.left and level(spare.box, box):
+        return likeness >= A_POOR_TRY or any(abs(start - spare.box.left) < IN_STEP for start in starts)
+    return spare.box.left < box.right and box.left < spare.box.right and 0 < spare.middle - box.middle < 0.7 * pitch

@@ -120,7 +120,7 @@ def _stack(index: int, boxes: Sequence[Box], may_count: list[bool], size: float)
         if abs(other.left - box.left) < IN_STEP * size + 0.05 * abs(other.top - box.top)
         and (at == index or (may_count[at] and not level(other, box)))
     ]
-    in_step.sort(key=lambda at: boxes[at].top + boxes[at].bottom)
+    in_step.sort(key=lambda at: boxes[at].middle)
     own = in_step.index(index)
     return [(place - own, at) for place, at in enumerate(in_step) if 0 < abs(place - own) <= NEIGHBOURS]
 
@@ -129,7 +129,7 @@ def _beside(crop: Crop, crops: Sequence[Crop], size: float) -> int | None:
     """The next crop along the row."""
     box = crop.box
     after = {
-        at: other.box.left + 3 * abs(other.box.top + other.box.bottom - box.top - box.bottom)
+        at: other.box.left + 6 * abs(other.box.middle - box.middle)
         for at, other in enumerate(crops)
         if -0.3 * size < other.box.left - box.right < FARTHEST * size
         and other is not crop

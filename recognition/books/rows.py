@@ -8,6 +8,7 @@ import numpy as np
 
 from recognition.books.strokes import Strokes
 from recognition.pages.layout import Box
+from recognition.pages.pieces import inked_spans
 from recognition.pages.sharing import owners
 
 CELLS = 8  # To a letter's height, in the map of spines. A cell is twice as wide as it is tall.
@@ -32,12 +33,12 @@ class Row:
 
 def find_rows(strokes: Strokes) -> list[Row]:
     size = strokes.size
-    return _parted(_chained(_absorbed(find_runs(strokes), size), size), size)
+    return _parted(_chained(_absorbed(find_runs(strokes, size), size), size), size)
 
 
-def find_runs(strokes: Strokes) -> list[Row]:
+def find_runs(strokes: Strokes, size: float) -> list[Row]:
     """Smeared sideways, a run of words makes a ridge: its spine. Each piece of ink goes to the nearest spine."""
-    cell = strokes.size / CELLS
+    cell = size / CELLS
     shape = int(strokes.shape[0] / cell) + 1, int(strokes.shape[1] / (2 * cell)) + 1
     cells = (strokes.ys / cell).astype(int) * shape[1] + (strokes.xs / (2 * cell)).astype(int)
     mass = np.bincount(cells, strokes.darkness, shape[0] * shape[1]).reshape(shape).astype(np.float32)
@@ -53,7 +54,7 @@ def find_runs(strokes: Strokes) -> list[Row]:
 
     owner, torn = _shared(strokes, spines, cells, count)
     # Accents, loops and underlining raise small ridges too. A real one has a letter of its own, or plenty of ink.
-    letters = (strokes.heights >= 0.35 * strokes.size)[strokes.pieces] & ~torn
+    letters = (strokes.heights >= 0.35 * size)[strokes.pieces] & ~torn
     real = (np.bincount(owner[letters], minlength=count) > 0) | (strength > 1.3 * CELLS)
     real &= strength > 0.08 * CELLS
     real[0] = False
@@ -61,9 +62,7 @@ def find_runs(strokes: Strokes) -> list[Row]:
     reached = cv2.dilate(real[np.asarray(spines)].view(np.uint8), np.ones((2 * CELLS + 1,) * 2, np.uint8)).ravel()[
         cells
     ]
-    real |= np.bincount(owner, reached == 0, count) > np.maximum(
-        np.bincount(owner, minlength=count) / 2, 4 * strokes.size
-    )
+    real |= np.bincount(owner, reached == 0, count) > np.maximum(np.bincount(owner, minlength=count) / 2, 4 * size)
     real[0] = False
     if not real.any():
         return []
@@ -127,13 +126,6 @@ def _absorbed(runs: list[Row], size: float) -> list[Row]:
         else:
             kept.append(run)
     return kept
-
-
-def inked_spans(xs: np.ndarray, least_gap: float) -> np.ndarray:
-    """The first and last column of each stretch that has no gap so wide."""
-    columns = np.flatnonzero(np.bincount(xs))
-    breaks = np.flatnonzero(np.diff(columns) > least_gap)
-    return np.column_stack([columns[np.append(0, breaks + 1)], columns[np.append(breaks, -1)]])
 
 
 def _parted(rows: list[Row], size: float) -> list[Row]:

@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from recognition.books.crops import Crop, crop_of
+from recognition.books.cutout import Cutout
+from recognition.books.faint import faint_answers
 from recognition.books.levelling import Level, level_page
 from recognition.books.lifting import lift_writing
 from recognition.books.line import Line, around
 from recognition.books.line import level as on_one_row
 from recognition.books.numbering import Item, items_in, without_label
 from recognition.books.order import in_reading_order
-from recognition.books.pens import in_another_pen, part_pens
 from recognition.books.quality import (
     NO_PAGE,
     SOFT,
@@ -35,6 +36,8 @@ from recognition.pages.formats import TOO_BLURRY
 from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
 from recognition.pages.locate import PageNotFound
+from recognition.pages.pens import in_another_pen, part_pens
+from recognition.pages.ticks import MARKED
 from recognition.reader.reading import Reading
 from recognition.reader.runtime import Reader
 
@@ -76,7 +79,7 @@ class _Page:
         reach = crop.box.grown(3)
         cut_off = min(reach) < 0 or reach.right > width or reach.bottom > height
         same_pen = crop not in self.in_another_pen and FAINT < crop.writing.pen / self.pen < 1 / FAINT
-        if self.is_soft or cut_off or not same_pen:
+        if self.is_soft or cut_off or not same_pen or crop.writing.ticks:
             return True
         hidden = not self.paper[crop.row.ys[::5, None] + (-3, 3, 0, 0), crop.row.xs[::5, None] + (0, 0, -3, 3)].all()
         return hidden or (crop.writing.unclear and reach.right - reach.left < SHORT * self.size)
@@ -120,17 +123,20 @@ def _read(level: Level, marks: Marks, reader: Reader, aside: Marks | None = None
 
     pen = float(np.percentile([answer.writing.pen for answer in answers] or [1], 60))
     picture = cv2.rotate(level.picture, 3 - turns) if turns else level.picture
-    odd = frozenset(compress(answers, in_another_pen([answer.row for answer in answers], picture, strokes.size)))
+    odd = frozenset(compress(answers, in_another_pen([answer.row for answer in answers], marks, picture, strokes.size)))
     page = _Page(np.rot90(level.paper, turns), strokes.size, pen, soft > SOFT, odd)
     read = iter(reader.read_placed([answer.for_reader for answer in answers]))
     lines = [_line(item, *(next(read) if item.answer else (Reading(), [])), page) for item in items]
     if not is_legible(lines):
         raise PageNotFound(TOO_BLURRY if page.is_soft else NO_PAGE)
+    if sum(crop.writing.ticks for crop in crops) >= MARKED:
+        lines = _doubted(lines)
     if aside:
         written = [item.answer.box for item, line in zip(items, lines, strict=True) if item.answer and line.text]
         more = _lines_aside(_turned(aside, turns), written, page, reader)
         # With so many, the colour may be the child's, and the plain pen the teacher's.
         lines = (_doubted(lines) if 2 * len(more) > len(written) else lines) + more
+    lines += _doubtful_lines(faint_answers(items, marks, strokes.size, pen, reader), page, reader)
     return Scan(picture, in_reading_order(lines))
 
 
@@ -150,22 +156,26 @@ def _lines_aside(aside: Marks, written: list[Box], page: _Page, reader: Reader) 
     corrected = [box._replace(right=box.right + BESIDE * page.size) for box in short]
     alone = [row for row in rows if not any(box.overlaps(row.box) and on_one_row(box, row.box) for box in corrected)]
     crops = [crop for row in alone if (crop := crop_of(row, aside, page.size))]
+    return [line for line in _doubtful_lines(crops, page, reader) if not _TICK.fullmatch(line.text)]
+
+
+def _doubtful_lines(crops: list[Crop], page: _Page, reader: Reader) -> list[Line]:
     read = reader.read_placed([crop.for_reader for crop in crops])
-    lines = (_line(Item(None, None, crop, False), *each, page) for crop, each in zip(crops, read, strict=True))
-    return _doubted(line for line in lines if not _TICK.fullmatch(line.text))
+    return _doubted(_line(Item(None, None, crop, False), *each, page) for crop, each in zip(crops, read, strict=True))
 
 
 def _line(item: Item, reading: Reading, places: list[float], page: _Page) -> Line:
     box = page.shown(around(crop.box for crop in (item.label, item.answer) if crop))
     if item.answer is None:
         return Line(box, reading, item.number, doubtful=page.is_soft)
-    left, _, right, _ = item.answer.box
+    (left, _, right, _), width = item.answer.box, page.paper.shape[1]
     line = Line(
         box,
         reading,
         item.number,
         doubtful=not reading.sizes or page.doubts(item.answer),
-        places=tuple(round((left + place * (right - left)) / page.paper.shape[1], 4) for place in places),
+        places=tuple(round((left + place * (right - left)) / width, 4) for place in places),
         blots=tuple(map(page.shown, item.answer.blots(0.2 * page.size))),
+        cutout=Cutout(item.answer.for_reader, left / width, right / width),
     )
     return without_label(line, item) if item.in_a_list else line

@@ -7,10 +7,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from recognition.pages.ink import Marks
+from recognition.pages.ink import THICKEST_DOT, Marks, pen_of
+from recognition.pages.pieces import extents, pieces_of
 
 SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
-THICKEST_DOT, DOTS_IN_A_LINE = 8, 18
+DOTS_IN_A_LINE = 18
 EDGE, PEAK = 0.14, 0.22  # Of the page's usual stroke: how dark ink must be all along, and somewhere.
 LEAST_COILS = 10
 STREAK, SHORTEST_STREAK, LEAST_STREAKS = 7, 80, 12  # Times as long as it is wide; pixels; on a page.
@@ -56,17 +57,17 @@ class Strokes:
         run_of = np.zeros(len(self.heights), int)
         run_of[self.pieces[small]] = runs[self.ys[small] // 2, self.xs[small] // 2]
         letters = np.bincount(run_of, self.heights > 0.15 * self.size, count)
-        widths = _spans(run_of[self.pieces], self.xs // 2)[1] + reach - 1
+        widths = extents(run_of[self.pieces], self.xs // 2)[1] + reach - 1
         printed = (letters >= PRINTED_RUN) & (letters > 1.6 * 2 * widths / self.size) & (np.arange(count) > 0)
         return printed[run_of]
 
     @cached_property
     def heights(self) -> np.ndarray:
-        return _spans(self.pieces, self.ys)[1]
+        return extents(self.pieces, self.ys)[1]
 
     @cached_property
     def widths(self) -> np.ndarray:
-        return _spans(self.pieces, self.xs)[1]
+        return extents(self.pieces, self.xs)[1]
 
     @cached_property
     def letter(self) -> float:
@@ -90,40 +91,8 @@ class Strokes:
         return 2.0 * (rise > 0.4 * rise.max()).argmax() if rise.max() > 0.04 * echo[0] else 2 * self.letter
 
 
-def pieces_of(ys: np.ndarray, xs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pixel's connected piece, and each piece's left, top, width, height and area.
-
-    OpenCV would measure the bare paper too, which takes several times as long.
-    """
-    if not len(ys):
-        return np.zeros(0, int), np.zeros((0, 5), int)
-    mask = np.zeros((np.ptp(ys) + 1, np.ptp(xs) + 1), np.uint8)
-    at = (ys - ys.min()) * mask.shape[1] + xs - xs.min()
-    mask.ravel()[at] = 1
-    pieces = cv2.connectedComponents(mask)[1].ravel()[at].astype(int) - 1
-    (left, width), (top, height) = _spans(pieces, xs), _spans(pieces, ys)
-    return pieces, np.column_stack([left, top, width, height, np.bincount(pieces)])
-
-
 def _renumbered(pieces: np.ndarray) -> np.ndarray:
     return (np.cumsum(np.bincount(pieces) > 0) - 1)[pieces]
-
-
-def _spans(pieces: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each piece starts, and how far it reaches."""
-    firsts, lasts = np.full((2, pieces.max() + 1), [[places.max()], [0]], places.dtype)
-    np.minimum.at(firsts, pieces, places)
-    np.maximum.at(lasts, pieces, places)
-    return firsts, lasts - firsts + 1
-
-
-def pen_of(marks: Marks) -> float:
-    """The darkness of the page's usual stroke, or 0 if it has none."""
-    some = marks.darkness[::2, ::2]
-    dark = some[some > 1.5 * marks.faintest]
-    if len(dark) < 20:
-        return 0.0
-    return float(np.percentile(dark[dark >= 0.4 * np.percentile(dark, 98)], 75))
 
 
 def _dotted(stats: np.ndarray, strength: np.ndarray, inked: np.ndarray) -> np.ndarray:

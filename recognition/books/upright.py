@@ -1,16 +1,14 @@
 """Which way is up: the way in which a few samples of the writing read most clearly."""
 
-import math
 from functools import cache
 
 import numpy as np
 
 from recognition.books.crops import crop_of
-from recognition.books.line import letters_in
 from recognition.books.rows import Row, find_runs
 from recognition.books.strokes import Strokes
 from recognition.pages.ink import Marks
-from recognition.reader.reading import Reading
+from recognition.pages.legibility import clarity
 from recognition.reader.runtime import Reader
 
 SAMPLES, MOST_SAMPLES = 4, 12
@@ -47,14 +45,6 @@ def quarter_turns(marks: Marks, strokes: Strokes, reader: Reader) -> int:
     return max(scores, key=lambda turns: scores[turns])
 
 
-def clarity(reading: Reading) -> float:
-    """The letters that were read beyond doubt, less those that were a guess."""
-    doubt = sum(math.log(max(probability for _, probability in frame)) for frame in reading.frames())
-    # Some letters look much the same upside down, or are what a stray stroke reads as.
-    telling = [letter for letter in letters_in(reading) if letter.char.isalnum() and letter.char not in "lI1oO0"]
-    return sum(letter.is_sure for letter in telling) + 1.5 * doubt
-
-
 def _likeliest_runs(strokes: Strokes) -> list[Row]:
     """The starts of the runs that are most like whole words."""
     strokes = strokes.handwritten()
@@ -63,5 +53,5 @@ def _likeliest_runs(strokes: Strokes) -> list[Row]:
     def promise(run: Row) -> float:
         return min(run.box.right - run.box.left, length) * (1 - run.torn.mean()) + len(run.xs) / length / 100
 
-    runs = sorted(find_runs(strokes), key=promise, reverse=True)[:MOST_SAMPLES]
+    runs = sorted(find_runs(strokes, strokes.size), key=promise, reverse=True)[:MOST_SAMPLES]
     return [run.where(run.xs < run.box.left + length) for run in runs]

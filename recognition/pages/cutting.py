@@ -1,24 +1,31 @@
 """Cuts a flat page into its answers."""
 
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from recognition.pages.flat import SCALE, FlatPage
-from recognition.pages.ink import PRINT_SLACK, Ink, find_ink
-from recognition.pages.layout import Area, Box, Layout
-from recognition.pages.sharing import Share, share_out
-from recognition.pages.writing import Writing, clean
+from recognition.pages.ink import PRINT_SLACK, Ink, Marks, find_ink
+from recognition.pages.layout import Area, Box, Layout, Rule
+from recognition.pages.pens import in_another_pen, part_pens
+from recognition.pages.sharing import LETTER_BODY, Share, share_out
+from recognition.pages.ticks import MARKED
+from recognition.pages.traces import FAINT_SMUDGE, TraceReader, find_traces
+from recognition.pages.writing import MARGIN, Writing, clean, grown, reaching
+from recognition.reader.runtime import Reader
 
 SHARP, MOST_BLUR = 0.24, 0.35  # Millimetres of blur.
 LEAST_HEIGHT = 11  # Times the blur. Shorter writing has lost its loops.
 GRAINY = 25
 NEVER_FAINT, NEVER_SMUDGE = 70, 100
-FAINT_SMUDGE, DARK_SMUDGE = 0.6, 0.4  # Marks less crisp than these are not strokes.
+DARK_SMUDGE = 0.4  # Darker marks that are less crisp than this are not strokes.
 LONGEST_GAP = 6.0  # mm of a printed line that may be missing.
 SHOWN_MARGIN = 2.5
+FIRST_WORD = 12.0  # mm along its line by which an answer has begun.
+TALL_LETTER = 5 * SCALE
 
 
 @dataclass(frozen=True)
@@ -40,18 +47,41 @@ class Line(NamedTuple):
     clear: bool  # Light pencil would show here, and could be told from a smudge.
 
 
-def cut_answers(page: FlatPage) -> list[Crop]:
-    ink = find_ink(page)
-    return cut_shares(page, ink, share_out(ink, page.layout))
+def cut_answers(page: FlatPage, reader: Reader) -> list[Crop]:
+    return cut_ink(page, find_ink(page), lambda ink: share_out(ink, page.layout), reader)
 
 
-def cut_shares(page: FlatPage, ink: Ink, shares: list[Share]) -> list[Crop]:
-    """Given the ink of each of the layout's rules."""
-    layout = page.layout
-    writings = [clean(ink, share) for share in shares]
-    faint = _faint_under(ink, [writing.pen for writing in writings if writing])
-    lines = (_weigh(page, ink, index, writing, faint) for index, writing in enumerate(writings))
-    return [_crop(layout, area, list(islice(lines, len(area.rules)))) for area in layout.answers]
+def cut_ink(page: FlatPage, ink: Ink, share: Callable[[Ink], list[Share]], reader: Reader) -> list[Crop]:
+    """`share` gives the ink of each of the layout's rules."""
+    writings = _childs_writing(page, ink, share)
+    written = [writing for writing in writings if writing]
+    faint = _faint_under(ink, [writing.pen for writing in written])
+    marked = sum(writing.ticks for writing in written) >= MARKED
+    trace_reader = TraceReader(ink, reader)
+    lines = (_weigh(page, ink, index, writing, faint, trace_reader) for index, writing in enumerate(writings))
+    crops = [_crop(page.layout, area, list(islice(lines, len(area.rules)))) for area in page.layout.answers]
+    return [replace(crop, doubtful=crop.doubtful or (marked and bool(crop.lines))) for crop in crops]
+
+
+def _childs_writing(page: FlatPage, ink: Ink, share: Callable[[Ink], list[Share]]) -> list[Writing | None]:
+    """Without what is in a marking colour. Where that is all a line has, either of the two may have written it."""
+    writings = [clean(ink, each) for each in share(ink)]
+    if not _in_another_pen(page, ink, writings):
+        return writings
+    childs = replace(ink, darkness=part_pens(ink, page.picture).marks.darkness)
+    kept = [clean(childs, each) for each in share(childs)]
+    odd = _in_another_pen(page, childs, kept)
+    for index, (own, whole) in enumerate(zip(kept, writings, strict=True)):
+        if own and index in odd:
+            kept[index] = replace(own, unclear=True)
+        elif whole and not own:
+            kept[index] = replace(whole, unclear=True, ticks=0)
+    return kept
+
+
+def _in_another_pen(page: FlatPage, ink: Ink, writings: list[Writing | None]) -> set[int]:
+    written = {index: writing for index, writing in enumerate(writings) if writing}
+    return set(compress(written, in_another_pen(list(written.values()), ink, page.picture, TALL_LETTER)))
 
 
 def _faint_under(ink: Ink, pens: list[float]) -> float:
@@ -60,14 +90,29 @@ def _faint_under(ink: Ink, pens: list[float]) -> float:
     return max(min(usual / 2, NEVER_FAINT), 2.5 * ink.faintest)
 
 
-def _weigh(page: FlatPage, ink: Ink, index: int, writing: Writing | None, faint: float) -> Line:
+def _weigh(page: FlatPage, ink: Ink, index: int, writing: Writing | None, faint: float, reader: TraceReader) -> Line:
     obscured = _is_obscured(page, ink, index, writing)
     clear = ink.blurs[index] < SHARP and ink.faintest < GRAINY
-    if writing is None or (clear and writing.pen < faint and writing.crispness < FAINT_SMUDGE):
-        return Line(None, obscured, clear)
+    if writing is None or (
+        clear and writing.pen < faint and (writing.crispness < FAINT_SMUDGE or reader.shows_through(writing))
+    ):
+        return Line(None, obscured or _has_faint_writing(ink, page.layout.rules[index], reader), clear)
     smudged = writing.pen < faint or (clear and writing.pen < NEVER_SMUDGE and writing.crispness < DARK_SMUDGE)
     tiny = writing.box.bottom - writing.box.top < LEAST_HEIGHT * ink.blurs[index]
-    return Line(writing, obscured or smudged or tiny or writing.unclear or page.hides(writing.box.grown(1)), clear)
+    unclear = writing.unclear or bool(writing.ticks) or page.hides(writing.box.grown(1))
+    return Line(writing, obscured or smudged or tiny or unclear, clear)
+
+
+def _has_faint_writing(ink: Ink, rule: Rule, reader: TraceReader) -> bool:
+    """On a line where nothing was taken for ink."""
+    window = Box(rule.left, rule.y - 7, min(rule.right, rule.left + 40), rule.y + 2.5).pixels(SCALE)
+    marks = Marks(np.pad(ink.darkness[window], MARGIN), ink.faintest)
+    traces = find_traces(marks, np.pad(np.ones_like(ink.darkness[window]), MARGIN))
+    traced, start = (traces.darkness > 0).view(np.uint8), np.zeros(marks.darkness.shape, bool)
+    start[MARGIN:, MARGIN:][Box(0, 7 - LETTER_BODY[0], FIRST_WORD, 7 - LETTER_BODY[1]).pixels(SCALE)] = True
+    ys, xs = np.nonzero(traced & reaching(grown(traced, 1, 4 * SCALE), start & np.pad(~ink.fringe[window], MARGIN)))
+    writing = clean(traces, Share(ys, xs, contested=False))
+    return writing is not None and reader.may_be_writing(writing)
 
 
 def _crop(layout: Layout, area: Area, lines: list[Line]) -> Crop:
@@ -104,6 +149,6 @@ def _is_obscured(page: FlatPage, ink: Ink, index: int, writing: Writing | None) 
         return False
     missing = ink.line_strengths[index] < 0.4 * ink.usual_line
     if writing:  # Correction fluid covers a line too, but then there is writing on top.
-        missing &= ~np.isin(np.arange(len(missing)) + round(rule.left * SCALE), writing.columns)
+        missing &= ~np.isin(np.arange(len(missing)) + round(rule.left * SCALE), writing.xs)
     window = round(LONGEST_GAP * SCALE)
     return bool(np.convolve(missing, np.ones(window), "valid").max() == window)

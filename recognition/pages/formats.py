@@ -5,6 +5,8 @@ import zipfile
 from enum import Enum
 from typing import IO
 
+from recognition.zips import open_zip
+
 
 class Format(Enum):
     """Each value matches the start of such a file. Pictures are named as Pillow names them."""
@@ -66,7 +68,7 @@ def _head(file: IO[bytes]) -> bytes:
 
 def _document(file: IO[bytes]) -> str | None:
     try:
-        with zipfile.ZipFile(file) as archive:
+        with open_zip(file) as archive:
             return next((DOCUMENTS[name] for name in archive.namelist() if name in DOCUMENTS), None)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
         return None

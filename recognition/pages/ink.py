@@ -13,6 +13,7 @@ DARKEST_PAPER = 110  # Broad and darker still is a scribble.
 FOLD = (40, 110)  # Nobody writes a straight stroke of so many mm, down or across.
 DARKEST_FOLD = 60
 FAINTEST = 10
+THICKEST_DOT = 8
 BAND = 5  # A printed line and its blur stay within this many pixels of its place.
 PRINT_SLACK = 0.6
 FRINGE = 1.6
@@ -61,6 +62,15 @@ def blur_of_rule(page: FlatPage, rule: Rule) -> float:
 def above_noise(darkness: np.ndarray) -> Marks:
     middle, high = np.percentile(darkness[::7, ::7], (50, 75))
     return Marks(cv2.subtract(darkness, np.full_like(darkness, middle)), max(FAINTEST, round(6 * (high - middle))))
+
+
+def pen_of(marks: Marks) -> float:
+    """The darkness of the page's usual stroke, or 0 if it has none."""
+    some = marks.darkness[::2, ::2]
+    dark = some[some > 1.5 * marks.faintest]
+    if len(dark) < 20:
+        return 0.0
+    return float(np.percentile(dark[dark >= 0.4 * np.percentile(dark, 98)], 75))
 
 
 def mended(darkness: np.ndarray, span: int) -> np.ndarray:

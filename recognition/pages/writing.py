@@ -9,6 +9,7 @@ from recognition.pages.flat import SCALE
 from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
 from recognition.pages.sharing import Share
+from recognition.pages.ticks import count_ticks
 
 MARGIN = 10
 SHARPENING = 3
@@ -23,10 +24,12 @@ STROKE_PEAK, STROKE_EDGE = 0.35, 0.2
 class Writing:
     gray: np.ndarray
     box: Box
-    columns: np.ndarray  # Those of the page that it has ink in.
+    ys: np.ndarray  # The page's pixels that its strokes cover.
+    xs: np.ndarray
     pen: float  # The darkness of its strokes.
     crispness: float  # Near 1 for a stroke, and near 0 for a smear.
     unclear: bool
+    ticks: int  # And crosses.
 
 
 def clean(ink: Marks, share: Share) -> Writing | None:
@@ -50,15 +53,18 @@ def clean(ink: Marks, share: Share) -> Writing | None:
 
     kept = darkness * grown(strokes, 3, 3)
     x, y, width, height = cv2.boundingRect(strokes)
+    ys, xs = np.divmod(np.flatnonzero(strokes.view(bool)), strokes.shape[1])
     passed_over = own & (darkness >= max(0.25 * pen, ink.faintest)) & (grown(strokes, 4 * SCALE, 2 * SCALE) == 0)
     fine = cv2.morphologyEx(ink.darkness[window], cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
     return Writing(
         gray=_for_reader(np.pad(kept[y - 1 : y + height + 1, x - 1 : x + width + 1], MARGIN)),
         box=Box(*(float(edge) / SCALE for edge in (left + x, top + y, left + x + width, top + y + height))),
-        columns=left + np.flatnonzero(strokes.any(axis=0)),
+        ys=top + ys,
+        xs=left + xs,
         pen=pen,
         crispness=float(fine[letters > 0].sum() / max(darkness[letters > 0].sum(), 1)),
         unclear=share.contested or _is_stacked(letters) or bool(_letters(passed_over).sum() > 3 * LEAST_INK),
+        ticks=count_ticks(letters),
     )
 
 

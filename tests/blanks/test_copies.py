@@ -17,9 +17,11 @@ from recognition.pages.locate import PageNotFound
 from recognition.reader.reading import Reading
 from recognition.reader.rules import Rules
 from recognition.reader.verdict import read_text
+from recognition.training.books import RED
 from recognition.training.photos import Shot
 from tests.blanks.sheets import blank_of, filled, shoot
-from tests.pages.homework import doubted, opened, reader, region, texts, write_at
+from tests.pages import marking
+from tests.pages.homework import PENCIL, doubted, opened, reader, region, texts, write_at
 
 WORDS = ["because", "frend", None, "water", "enough", "laugh", "night", "would", "thumb"]
 
@@ -36,7 +38,7 @@ def empty_copy(clues):
 
 
 def find(page, *blanks, shot=None):
-    return find_filled(opened(shoot(page, shot)), blanks)
+    return find_filled(opened(shoot(page, shot)), blanks, reader())
 
 
 @settings(max_examples=8)
@@ -84,7 +86,7 @@ def test_blanks_that_cannot_be_told_apart_give_no_sure_marks(clues):
 
 def test_ruled_paper_and_an_empty_frame_are_not_copies(clues):
     page = np.full((1782, 1260, 3), 255, np.uint8)
-    assert find_filled(page, [clues[1]]) is None
+    assert find_filled(page, [clues[1]], reader()) is None
     page[::48] = page[1::48] = 150
     for row, word in enumerate(filter(None, WORDS)):
         write_at(page, word, 30, 40 + 16 * row)
@@ -110,7 +112,7 @@ def test_an_answer_under_a_thumb_is_never_taken_for_a_blank(clues):
 @given(left=st.floats(0, 0.99), top=st.floats(0, 0.99), width=st.floats(0.01, 1), height=st.floats(0.01, 1))
 def test_no_region_however_placed_finds_writing_on_an_empty_copy(clues, empty_copy, left, top, width, height):
     box = Box(left, top, min(left + width, 1), min(top + height, 1))
-    [crop] = find_filled(empty_copy, [Blank(clues[1].jpeg, Regions((Region(1, box),)))]).crops
+    [crop] = find_filled(empty_copy, [Blank(clues[1].jpeg, Regions((Region(1, box),)))], reader()).crops
     assert crop.lines == [] or crop.doubtful
 
 
@@ -120,3 +122,21 @@ def test_regions_stored_by_the_first_release_still_open():
     assert (Regions.from_dict(stored), regions.as_dict()) == (regions, stored)
     with pytest.raises(ValueError, match="newer Penmark"):
         Regions.from_dict(stored | {"version": 2})
+
+
+@pytest.mark.parametrize(
+    ("pen", "ticked", "in_doubt"), [(RED, (0, 1), []), (PENCIL, (0,), [0]), (PENCIL, (0, 3), [0, 1, 3])]
+)
+def test_ticks_are_taken_out_or_else_asked_about(clues, pen, ticked, in_doubt):
+    drawn, blank = clues
+    page = filled(drawn, WORDS[:4])
+    for rule in (drawn.layout.answers[row].rules[0] for row in ticked):
+        marking.draw(page, marking.TICK, rule.right - 9, rule.y - 1, pen)
+    assert doubted(find(page, blank).crops) == in_doubt
+
+
+def test_the_faintest_answer_is_no_sure_blank(clues):
+    drawn, blank = clues
+    page, rule = filled(drawn, WORDS), drawn.layout.answers[2].rules[0]
+    write_at(page, "people", rule.left + 3, rule.y + 1, strength=0.09)
+    assert doubted(find(page, blank).crops) == [2]

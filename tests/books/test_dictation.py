@@ -56,3 +56,7 @@ def test_each_word_of_a_photographed_dictation_has_its_own_box(reader):
     boxes = [answer.box for answer in found.answers[:6]]
     assert all(box.right < after.left + 0.01 for box, after in pairwise(boxes))
     assert boxes[1].right - boxes[1].left > boxes[0].right - boxes[0].left > 0.03
+
+
+def test_a_gap_that_could_hold_a_faint_word_is_no_sure_blank():
+    assert dictated("the little dog ran into the garden", "and found a lot of         under the old tree")[12] == "?"

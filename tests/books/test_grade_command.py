@@ -61,7 +61,8 @@ def test_the_wrong_key_gives_no_marks(grade, photo):
 
 
 @pytest.mark.parametrize(
-    ("key", "cause"), [("", "no words"), ("cat\n猫", "Line 2 has 猫"), ("cat\ndog =", "Line 2 has no answer")]
+    ("key", "cause"),
+    [("", "no words"), ("cat\n猫", "Line 2: Penmark can't read “猫”"), ("cat\ndog =", "Line 2: There is no answer")],
 )
 def test_a_key_that_cannot_be_used_stops_the_command(grade, photo, key, cause):
     result = grade(key, photo)

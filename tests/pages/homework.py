@@ -54,7 +54,7 @@ def photo_of(homework, page, shot=None):
 
 
 def crops_of(homework, page, shot=None):
-    return cut_answers(Search(photo_of(homework, page, shot)).flatten(homework.layout))
+    return cut_answers(Search(photo_of(homework, page, shot)).flatten(homework.layout), reader())
 
 
 def texts(crops):

@@ -54,7 +54,9 @@ def test_answers_and_blanks_are_read_without_doubt(prepare, shot):
 @pytest.mark.parametrize("threshold", [None, 100, 190, 230])
 def test_printed_lines_never_reach_the_reader_from_a_scanner(threshold):
     homework = sheet(content=spelling_test(prompt="Qu’y a-t-il ___ gâteau ?"))
-    crops = cut_answers(Search(opened(scanned(homework.page, homework.rng, threshold))).flatten(homework.layout))
+    crops = cut_answers(
+        Search(opened(scanned(homework.page, homework.rng, threshold))).flatten(homework.layout), reader()
+    )
     assert [(crop.lines, crop.doubtful) for crop in crops] == [([], False)] * 20
 
 
@@ -161,7 +163,7 @@ def test_answers_out_of_the_frame_go_to_the_teacher():
     turn = cv2.getRotationMatrix2D((630, 891), 25, 1)
     turn[:, 2] += 330, 250
     photo = cv2.warpAffine(homework.filled(PENCIL), turn, (2000, 1950), borderValue=(90, 90, 90))
-    crops = cut_answers(Search(photo).flatten(homework.layout))
+    crops = cut_answers(Search(photo).flatten(homework.layout), reader())
     assert 9 in doubted(crops)
     sure = [crop for crop in crops if not crop.doubtful]
     assert len(sure) >= 15

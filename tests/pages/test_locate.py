@@ -20,6 +20,7 @@ from tests.pages.homework import (
     doubted,
     opened,
     photo_of,
+    reader,
     region,
     sheet,
     spelling_test,
@@ -66,14 +67,14 @@ def test_a_curled_page_with_a_corner_torn_off_is_still_read(corner):
     homework = without_marker(sheet(), corner)
     photo = photo_of(homework, homework.filled(PENCIL), Shot(tilt=0.08, curl=3))
     assert Search(photo).token() == TOKEN
-    assert texts(cut_answers(Search(photo).flatten(homework.layout))) == WORDS
+    assert texts(cut_answers(Search(photo).flatten(homework.layout), reader())) == WORDS
 
 
 def test_a_page_whose_qr_code_is_spoilt_is_read_once_the_teacher_names_it():
     homework = sheet()
     photo = photo_of(homework, without_qr(homework.filled(PENCIL)))
     assert Search(photo).token() is None
-    assert texts(cut_answers(Search(photo).flatten(homework.layout))) == WORDS
+    assert texts(cut_answers(Search(photo).flatten(homework.layout), reader())) == WORDS
     assert Search(photo).marker_set == marker_set(TOKEN)
 
 
@@ -100,7 +101,7 @@ def test_the_sheet_underneath_lends_neither_its_corners_nor_its_name(under, offs
     below, page = (sheet(token=under).page, 0, 0), homework.filled(PENCIL)
     pile = on_desk(below, (page, *offset))
     assert Search(pile).token() == (None if under == TWIN_TOKEN else TOKEN)
-    crops = cut_answers(Search(pile).flatten(homework.layout))
+    crops = cut_answers(Search(pile).flatten(homework.layout), reader())
     assert (texts(crops), doubted(crops)) == (WORDS, [])
     assert Search(on_desk(below, (without_qr(page), *offset))).token() is None
 

@@ -16,7 +16,7 @@ from recognition.pages.layout import MARKER_SETS, Box, Layout, marker_set
 from recognition.pages.locate import Search
 from recognition.pages.markers import find_markers
 from recognition.reader.rules import Kind
-from tests.pages.homework import TOKEN, WORDS, spelling_test
+from tests.pages.homework import TOKEN, WORDS, reader, spelling_test
 from worksheets.paper.answer_copy import render_answer_copy
 from worksheets.paper.content import Content, Copy, Item, Paper, Stamp
 from worksheets.paper.sheets import plan, render_sheets
@@ -98,7 +98,7 @@ def test_any_worksheet_prints_within_its_margins_and_scans_as_blank(questions, t
 
     page = next(printed_pages(printed(content, paper, name), 127))
     assert Search(page).token() == TOKEN
-    assert not any(crop.lines or crop.doubtful for crop in cut_answers(Search(page).flatten(layouts[0])))
+    assert not any(crop.lines or crop.doubtful for crop in cut_answers(Search(page).flatten(layouts[0]), reader()))
     page[Box(0, 0, *paper.size).grown(-10).pixels(5)] = 255
     assert page.min() == 255
 

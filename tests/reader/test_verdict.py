@@ -65,6 +65,11 @@ def test_an_answer_can_be_surely_wrong_while_its_letters_are_unsure():
     [
         ("█ friend", "friend", Rules(), "right"),
         ("friend █ freind", "friend", Rules(), "review"),
+        ("friendv", "friend", Rules(), "review"),
+        ("frend friemd", "friend", Rules(), "review"),
+        ("giv", "give", Rules(), "wrong"),
+        ("56 v", "56", NUMBER, "review"),
+        ("Yes I can v", "Yes I can", SENTENCE, "review"),
         ("█ freind", "friend", Rules(), "wrong"),
         ("█", "friend", Rules(), "review"),
         ("-", "friend", Rules(), "review"),

@@ -1,14 +1,13 @@
 """Tells pens apart by their colour, and takes out those that teachers mark with."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import cv2
 import numpy as np
 
-from recognition.books.rows import Row, inked_spans
-from recognition.books.strokes import THICKEST_DOT, pen_of, pieces_of
-from recognition.pages.ink import Marks
+from recognition.pages.ink import THICKEST_DOT, Marks, pen_of
+from recognition.pages.pieces import inked_spans, pieces_of
 
 TINTED = 0.25  # How much less a coloured stroke darkens its own channel, as a share of its darkness.
 CLEARLY = 0.15  # By how much more than the rest of the ink it must be so, to be another pen.
@@ -29,6 +28,15 @@ class Colour(NamedTuple):
 
 
 RED, GREEN, PURPLE = Colour(0, 1, 1.25), Colour(1, 0, 1.5), Colour(0, 1, -1.1)
+
+
+class Pixels(Protocol):
+    """Those of one row's ink."""
+
+    @property
+    def ys(self) -> np.ndarray: ...
+    @property
+    def xs(self) -> np.ndarray: ...
 
 
 class Pens(NamedTuple):
@@ -69,15 +77,17 @@ def part_pens(marks: Marks, picture: np.ndarray) -> Pens:
     return pens
 
 
-def in_another_pen(rows: Sequence[Row], picture: np.ndarray, size: float) -> list[bool]:
+def in_another_pen(rows: Sequence[Pixels], marks: Marks, picture: np.ndarray, size: float) -> list[bool]:
     """Whether any of each row is in another colour than the rows around it start with."""
     if not rows:
         return []
     ends = np.cumsum([len(row.xs) for row in rows])[:-1]
     shades = np.split(_shades(picture, np.concatenate([picture[row.ys, row.xs] for row in rows])), ends)
-    hues = [_hues(row, own, size) for row, own in zip(rows, shades, strict=True)]
+    hues = [
+        _hues(row.xs, own * marks.darkness[row.ys, row.xs, None], size) for row, own in zip(rows, shades, strict=True)
+    ]
     pens = np.array([own[0] for own in hues])
-    starts = np.array([(row.box.left, row.ys.mean()) for row in rows])
+    starts = np.array([(row.xs.min(), row.ys.mean()) for row in rows])
     odd = []
     for start, own in zip(starts, hues, strict=True):
         # Last week's list may be in another pen, so only the nearest rows have a say. The row itself is one.
@@ -87,10 +97,10 @@ def in_another_pen(rows: Sequence[Row], picture: np.ndarray, size: float) -> lis
     return odd
 
 
-def _hues(row: Row, shades: np.ndarray, size: float) -> np.ndarray:
+def _hues(xs: np.ndarray, shades: np.ndarray, size: float) -> np.ndarray:
     """Of each run of ink that is large enough to judge."""
-    runs = np.searchsorted(inked_spans(row.xs, 0.2 * size)[:, 1], row.xs)
-    sums = np.column_stack([np.bincount(runs, channel * row.darkness) for channel in shades.T])
+    runs = np.searchsorted(inked_spans(xs, 0.2 * size)[:, 1], xs)
+    sums = np.column_stack([np.bincount(runs, channel) for channel in shades.T])
     areas = np.bincount(runs)
     sums = sums[areas >= min(4 * size, areas.max())]
     return sums / np.maximum(sums.sum(axis=1, keepdims=True), 1)
