@@ -2,7 +2,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.db.models.functions import Lower
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -66,7 +66,7 @@ def change_teacher(request: HttpRequest, pk: int) -> HttpResponse:
 @admin_only
 def all_classes(request: HttpRequest) -> HttpResponse:
     classes = SchoolClass.objects.annotate(size=Count("students", filter=Q(students__has_left=False)))
-    ordered = classes.order_by(Q(archived__isnull=False), Lower("name"), "pk").prefetch_related("teachers")
+    ordered = classes.order_by(F("archived").desc(nulls_first=True), Lower("name"), "pk").prefetch_related("teachers")
     return render(request, "accounts/classes.html", {"page": Paginator(ordered, 100).get_page(request.GET.get("page"))})
 
 

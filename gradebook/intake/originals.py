@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from gradebook.models import Page, Upload
+from gradebook.operating.drafts import store
 from gradebook.privacy.files import discard, empty
 from recognition.pages import files
 
@@ -33,7 +34,7 @@ def photo_of(page: Page) -> files.Photo:
             raise files.UnreadableFile(GONE)
         # It was marked for the wrong child. Its flattened picture is about to be replaced, perhaps by a small one.
         with page.picture.open("rb") as picture:
-            page.source.save("source", ContentFile(picture.read()), save=False)
+            store(page.source, ContentFile(picture.read()))
     with page.source.open("rb") as source:
         return files.open_page(source)
 
@@ -64,11 +65,11 @@ def _worth_retrying(upload: Upload) -> bool:
 def _keep_source(page: Page) -> None:
     from PIL import Image
 
-    with suppress(FileNotFoundError):  # Another worker has just done all this.
+    with suppress(FileNotFoundError, files.UnreadableFile):  # Another worker was first, or the picture must do.
         with page.upload.file.storage.open(page.upload.file.name or "") as original:
             photo = files.open_page(original, page.index)
         jpeg = io.BytesIO()
         Image.fromarray(photo).save(jpeg, "JPEG", quality=95, subsampling=0)
-        page.source.save("source", ContentFile(jpeg.getvalue()), save=False)
+        store(page.source, ContentFile(jpeg.getvalue()))
         if not Page.objects.filter(MAY_BE_READ_AGAIN, pk=page.pk, source="").update(source=page.source.name):
             discard([page.source.name])

@@ -15,6 +15,7 @@ from gradebook.models import Answer, Card, Page, Student, Work
 from gradebook.practice.plans import Plan
 from gradebook.privacy import audit
 from gradebook.privacy.deleting import records_of
+from gradebook.retraining.models import Crop
 
 VERSION = 1
 Facts = dict[str, object]
@@ -53,6 +54,7 @@ def _in_class(archive: zipfile.ZipFile, student: Student) -> Facts:
         "reversals_forgiven": student.forgive_reversals,
         "has_card": card is not None,
         "card_last_used": card and card.last_used,
+        "training_samples": Crop.objects.filter(answer__work__student=student).count(),
         "work": [_work(archive, work) for work in works],
         "practice": [
             {"date": sheet.practice.date, "words": [word.text for word in Plan.from_dict(sheet.plan).words]}

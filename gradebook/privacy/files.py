@@ -53,8 +53,3 @@ def held() -> Iterator[None]:
     finally:
         hold.delete()
         remove(Discarded.objects.all())
-
-
-def release() -> None:
-    """A restored database still has the hold of the backup that made it."""
-    Hold.objects.all().delete()

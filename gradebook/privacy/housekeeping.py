@@ -8,6 +8,7 @@ from django.db import connection
 
 from gradebook.intake.originals import let_go
 from gradebook.models import Upload
+from gradebook.operating.drafts import discard_abandoned
 from gradebook.privacy import files
 from gradebook.privacy.models import Discarded
 from gradebook.privacy.retention import remove_old_pictures, remove_unwanted_pictures
@@ -22,6 +23,7 @@ def tidy_up() -> None:
     remove_unwanted_pictures()
     forget_unlabelled()
     let_go(Upload.objects.all())
+    discard_abandoned()
     files.remove(Discarded.objects.all())
     call_command("clearsessions")
 

@@ -18,8 +18,7 @@ MOST_FOUND = 50
 class RetentionForm(forms.Form):
     days = forms.TypedChoiceField(
         label="Keep pictures of children's work",
-        choices={"": "Until someone deletes them"}
-        | {str(days): f"For {span}" for days, span in retention.SPANS.items()},
+        choices=[("", "Until someone deletes them"), *((days, f"For {span}") for days, span in retention.SPANS.items())],
         coerce=int,
         empty_value=None,
         required=False,
@@ -28,7 +27,8 @@ class RetentionForm(forms.Form):
 
 @admin_only
 def privacy(request: HttpRequest) -> HttpResponse:
-    form, doomed = RetentionForm(request.POST or None, initial={"days": retention.image_days()}), 0
+    form = RetentionForm(request.POST if "days" in request.POST else None, initial={"days": retention.image_days()})
+    doomed = 0
     if form.is_valid():
         days = form.cleaned_data["days"]
         doomed = retention.older_than(days).count() if days else 0
@@ -36,7 +36,7 @@ def privacy(request: HttpRequest) -> HttpResponse:
             retention.keep_images_for(teacher_of(request), days)
             messages.success(request, "Saved.")
             return redirect("privacy")
-    name = tidy(request.GET.get("name", "").replace("\0", ""))[:80]
+    name = tidy(request.POST.get("name", "").replace("\0", ""))[:80]  # Posted, as a proxy logs addresses.
     found = Student.objects.filter(name__icontains=name).select_related("school_class")[:MOST_FOUND] if name else []
     return render(request, "privacy/privacy.html", {"form": form, "doomed": doomed, "name": name, "found": found})
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from gradebook.access import managed
 from gradebook.models import Card, SchoolClass, Student
 from gradebook.privacy import audit
+from gradebook.retraining.models import LeftOut, Writer
 from gradebook.roster.forms import free_namesake
 from gradebook.roster.models import MAX_STUDENTS
 
@@ -50,8 +51,17 @@ def move_student(teacher: User, student: Student, to: SchoolClass) -> Student:
     moved.save()
     Card.objects.filter(student=moved).delete()
     Card.objects.filter(student=student).update(student=moved)
-    audit.record(teacher, "moved to another class:", moved)
+    _keep_place_in_training(student, moved)
+    audit.record(teacher, "changed the class of", moved)
     return moved
+
+
+def _keep_place_in_training(student: Student, moved: Student) -> None:
+    """A child who was left out stays out, and one whose handwriting tests readers never trains one."""
+    if LeftOut.objects.filter(Q(student=student) | Q(school_class=student.school_class_id)).exists():
+        LeftOut.objects.get_or_create(student=moved)
+    if writer := Writer.objects.filter(student=student).first():
+        Writer.objects.get_or_create(student=moved, defaults={"held_out": writer.held_out})
 
 
 @transaction.atomic

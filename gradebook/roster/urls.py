@@ -4,8 +4,6 @@ from gradebook.roster import class_views, views
 
 urlpatterns = [
     path("", views.home, name="home"),
-    path("classes/new/", views.add_students, name="new-class"),
-    path("classes/<int:pk>/add/", views.add_students, name="add-students"),
     path("classes/<int:pk>/settings/", views.class_settings, name="class-settings"),
     path("classes/<int:pk>/teachers/", class_views.class_teachers, name="class-teachers"),
     path("classes/<int:pk>/teachers/<int:teacher_id>/remove/", class_views.remove_teacher, name="remove-teacher"),
