@@ -26,13 +26,22 @@ SENT_AT_ONCE = 2  # As the upload page does.
 @contextmanager
 def penmark(*arguments: str, data: Path, env: Mapping[str, str] = {}) -> Iterator[subprocess.Popen[str]]:
     ours = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-    ours |= {"PENMARK_DATA": str(data), "DATABASE_URL": "", "REDIS_URL": "", **env}
+    ours |= {"PENMARK_DATA": str(data), "DATABASE_URL": "", "REDIS_URL": "", "PENMARK_S3_URL": "", **env}
     command = [sys.executable, "-m", "penmark", *arguments]
     with subprocess.Popen(command, env=ours, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process
         finally:
             process.terminate()
+
+
+def finished(*arguments: str, data: Path, env: Mapping[str, str] = {}) -> str:
+    """Runs a command to its end. What it printed."""
+    with penmark(*arguments, data=data, env=env) as process:
+        output, _ = process.communicate()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, arguments, output)
+    return output
 
 
 def printed(process: subprocess.Popen[str], pattern: str) -> str:
@@ -67,13 +76,15 @@ def printed_layout(database: sqlite3.Connection) -> Layout:
 
 
 class Teacher:
-    def __init__(self, link: str) -> None:
-        """Creates the admin account."""
-        self.site, path = link.split("/setup/")
+    def __init__(self, link: str, username: str = "teacher") -> None:
+        """A set-up link creates the admin account. Any other is to the sign-in page."""
+        self.site, slash, path = link.partition("/setup/" if "/setup/" in link else "/sign-in/")
         self.session = requests.Session()
         self.session.trust_env = False
-        self.get(f"/setup/{path}")
-        self.post(f"/setup/{path}", {"username": "teacher", "password1": PASSWORD, "password2": PASSWORD})
+        self.get(slash + path)
+        self.post(
+            slash + path, {"username": username} | dict.fromkeys(["password", "password1", "password2"], PASSWORD)
+        )
 
     def get(self, path: str) -> requests.Response:
         response = self.session.get(self.site + path, timeout=60)
@@ -88,12 +99,18 @@ class Teacher:
 
     def set_test(self, names: Sequence[str], words: Sequence[str]) -> str:
         """Makes a class and gives it a worksheet. The path of the assignment's page."""
+        return self.give(self.make_class(names), words)
+
+    def make_class(self, names: Sequence[str]) -> str:
+        """Its id."""
         rows = {
             f"form-{at}-{key}": value for at, name in enumerate(names) for key, value in (("name", name), ("add", "on"))
         }
         counts = dict.fromkeys(["form-TOTAL_FORMS", "form-INITIAL_FORMS"], str(len(names)))
         details = {"name": "Year 4", "variety": "british", "paper": "a4", "confirmed": ""}
-        school_class = self.post("/classes/new/", details | counts | rows).split("/")[-2]
+        return self.post("/classes/new/", details | counts | rows).split("/")[-2]
+
+    def give(self, school_class: str, words: Sequence[str]) -> str:
         worksheet = {"title": "Spellings", "kind": "spelling", "language": "en", "punctuation": "ignored"}
         giving = {"classes": school_class, "date": time.strftime("%Y-%m-%d"), "accents_count": "on"}
         return self.post("/worksheets/new/", worksheet | giving | {"words": "\n".join(words)})
@@ -107,6 +124,19 @@ class Teacher:
             self.site + batch, files={"files": (name, data)}, headers=headers, timeout=60
         ).raise_for_status()
 
+    def refusal(self, batch: str, data: bytes) -> str:
+        """The status and the words with which a file is turned away."""
+        try:
+            self.send(batch, "photo.jpg", data)
+        except requests.HTTPError as error:
+            return f"{error.response.status_code} {error.response.json()['problem']}"
+        return "It was taken."
+
+    def correct(self, work: int, question: int, version: int, text: str) -> None:
+        fields = {"action": "text", "text": text, "version": str(version)}
+        address, headers = f"{self.site}/work/{work}/questions/{question}/", self._csrf() | {"HX-Request": "true"}
+        self.session.post(address, fields, headers=headers, timeout=60).raise_for_status()
+
     def wait_for(self, batch: str, every: float = 0.2, seconds: float = 120) -> str:
         """The progress panel, once no page is waiting."""
         deadline = time.monotonic() + seconds
@@ -118,6 +148,15 @@ class Teacher:
 
     def _csrf(self) -> dict[str, str]:
         return {"X-CSRFToken": self.session.cookies["csrftoken"] or ""}
+
+
+def colleagues(admin: Teacher, count: int, data: Path) -> list[Teacher]:
+    """More teachers, each signed in, with the admin's password."""
+    names = [f"teacher{at}" for at in range(count)]
+    copies = f"User(username=name, password=hashed) for hashed in [User.objects.get().password] for name in {names}"
+    script = f"from django.contrib.auth.models import User; User.objects.bulk_create([{copies}])"
+    finished("manage", "shell", "--no-imports", "--command", script, data=data)
+    return [Teacher(f"{admin.site}/sign-in/", name) for name in names]
 
 
 class Timed(NamedTuple):

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NoReturn
 
 log = logging.getLogger(__name__)
@@ -62,6 +63,14 @@ def exit_with_parent(farewell: Callable[[], None] = lambda: None) -> threading.E
 
     threading.Thread(target=watch, daemon=True).start()
     return nudged
+
+
+def give_way(niceness: int) -> None:
+    """For the child, to whatever else wants the cores. Threads inherit this, so it comes before any is started."""
+    with suppress(OSError, AttributeError):
+        os.setpriority(os.PRIO_PROCESS, 0, niceness)
+        if os.getsid(0) == os.getpid():  # Linux may share the cores among sessions first, whatever their niceness.
+            Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 def leave(code: int, farewell: Callable[[], None]) -> NoReturn:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.5
-NICENESS = 5  # On a shared machine, a teacher's page comes before the next photo.
 
 
 @contextmanager
@@ -53,8 +52,6 @@ def sweep(threads: int, nudged: threading.Event, heartbeat: "Heartbeat") -> NoRe
 
 
 def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
     start_django()
 
     import cv2

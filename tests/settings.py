@@ -5,6 +5,7 @@ import tempfile
 
 _data = tempfile.TemporaryDirectory(prefix="penmark-tests-")
 os.environ["PENMARK_DATA"] = _data.name
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 for name in ("DATABASE_URL", "REDIS_URL", "PENMARK_URL", "PENMARK_PROXY", "PENMARK_S3_URL"):
     os.environ.pop(name, None)
 

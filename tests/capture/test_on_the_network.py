@@ -11,10 +11,10 @@ from django.test import Client
 
 from benchmarks.camera import shoot, webcam_frame
 from benchmarks.live import Teacher, penmark, printed, setup_link
+from benchmarks.services import wait_until
 from penmark.children import supervised
 from penmark.lan import lan_address, likeliest
 from tests.classroom import make_teacher
-from tests.whole.conftest import wait_until
 from tests.whole.test_processes import pile
 
 

@@ -11,8 +11,8 @@ import psycopg
 import requests
 
 from benchmarks.live import Teacher, penmark, printed, setup_link, worker_of
+from benchmarks.services import wait_until
 from recognition.training.pen import Hand
-from tests.whole.conftest import wait_until
 from tests.whole.sheets import photographed
 
 WORDS = ["knee", "rabbit", "friend"]
