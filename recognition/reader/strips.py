@@ -29,7 +29,9 @@ def find_ink(crop: Gray) -> Strip | None:
     ink: Strip = np.float32(1 - _GRAIN) - np.divide(crop, np.maximum(paper, 1), dtype=np.float32)
     ink[paper == 0] = 0
     rank = int(0.995 * (ink.size - 1))
-    darkest = max(float(np.partition(ink, rank, axis=None)[rank]), _FAINTEST_PEN)
+    darkest = max(
+        float(np.sort(ink, axis=None)[rank]), _FAINTEST_PEN
+    )  # Among so many equals, sorting beats partitioning.
     if darkest < 2 * _FAINTEST_PEN and _only_grain(ink):
         return None
     left, top, width, height = cv2.boundingRect((ink > _STROKE * darkest).view(np.uint8))
@@ -63,7 +65,7 @@ def to_strip(ink: Strip, height: int, stretch: float = 1.0) -> Strip:
 
 def across(strip: Strip, frames: NDArray[np.intp]) -> NDArray[np.float64]:
     """Where these frames fall on the strip's ink, from 0 at its left end to 1 at its right."""
-    wide = len(np.trim_zeros(strip.any(axis=0), "b")) - _BESIDE
+    wide = np.flatnonzero(strip.any(axis=0)).max(initial=0) + 1 - _BESIDE
     return (((frames + 0.5) * FRAME - _BESIDE) / max(wide, 1)).clip(0, 1)
 
 

@@ -13,12 +13,15 @@ from Levenshtein import distance
 from recognition.reader.ctc import Frame, Search, likeliest, probability_of
 from recognition.reader.reading import CROSSED_OUT, Reading
 from recognition.reader.rules import Kind, Punctuation, Rules, comparable, tidy, without_accents
+from recognition.reader.slips import rare_slips
 from recognition.reader.transcript import BEAM, compared_frames, pooled, transcripts
 
 # The margin is log P(key) - log P(best reading).
 _RIGHT_MARGIN = -2.5
-_WRONG_MARGIN_AN_EDIT = -7.0
-_MOST_EDITS_A_WORD = 3
+_RIGHT_MARGIN_IF_MISREAD = -5.0
+# What a wrong answer's margin must reach: so much for each edit, and more for rare slips and unclear ink.
+_AN_EDIT, _A_RARE_SLIP, _ILLEGIBILITY = -7.0, -5.0, 4.0
+_PROOF_FOR_A_WORD = -21.0  # Enough, whatever those add up to.
 _LEGIBLE_LINE = 0.7  # Each further word is a chance of a confident misreading, so a line must be clear throughout.
 _SURE = 0.95
 # Characters told apart only by size or by a flick of the pen, and gaps, which no two hands keep alike.
@@ -60,33 +63,51 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules, caution: float = 
     answers = pooled(likeliest(frames), lambda tokens: comparable(tokens, rules))
     best = next(iter(answers))
 
-    # A word gets the benefit of a small doubt. A number does not: 5 for -5 is just the slip that a child makes.
-    enough = answers[best] * (1.0 if rules.kind == Kind.NUMBER else math.exp(_RIGHT_MARGIN / max(caution, 1)))
-    if best and (form := next((form for form in answers if form in accepted and answers[form] >= enough), None)):
+    margins = {best: 0.0} if best in accepted else {form: _margin(form, answers, frames) for form in accepted}
+    credible = [form for form, margin in margins.items() if margin >= _benefit(form, best, rules) / max(caution, 1)]
+    if best and credible:
+        form = max(credible, key=margins.__getitem__)
         return Judgement(Verdict.RIGHT, text, confidence, accepted[form], near_miss=False, sure=form == written)
 
     near = sum(share for answer, share in answers.items() if _near_miss(answer, accepted, rules))
     near /= sum(answers.values()) or 1.0
     key = accepted[_closest(best, accepted)]
     if 0.1 < near < 0.9 or any(
-        _may_be_misread(best, written, form) or not _ruled_out(form, answers, frames, caution) for form in accepted
+        _may_be_misread(best, written, form) or margin > caution * _proof(form, best, answers[best], rules)
+        for form, margin in margins.items()
     ):
         return Judgement(Verdict.REVIEW, text, confidence, key, near_miss=False, sure=False)
     sure = confidence >= _SURE and written == best and not _crossed_out(reading)
     return Judgement(Verdict.WRONG, text, confidence, key, near_miss=near >= 0.9, sure=sure)
 
 
-def _ruled_out(key: str, answers: dict[str, float], frames: Sequence[Frame], caution: float) -> bool:
-    """A misspelling differs clearly in a letter or two. Hard handwriting differs faintly in many, which adds up."""
+def _margin(key: str, answers: dict[str, float], frames: Sequence[Frame]) -> float:
     best = next(iter(answers))
-    edits, words = distance(best, key), 1 + key.count(" ")
-    if words > 1 and answers[best] < _LEGIBLE_LINE and 3 * edits <= len(key):
-        return False
     if key in answers:
-        margin = _log(answers[key]) - _log(answers[best])
-    else:  # Both by the forward sum, so that ink which does not count weighs the same on each.
-        margin = _log(probability_of(_tokens(key), frames)) - _log(probability_of(_tokens(best), frames))
-    return margin <= caution * _WRONG_MARGIN_AN_EDIT * min(edits, _MOST_EDITS_A_WORD * words)
+        return _log(answers[key]) - _log(answers[best])
+    # Both by the forward sum, so that ink which does not count weighs the same on each.
+    return min(_log(probability_of(_tokens(key), frames)) - _log(probability_of(_tokens(best), frames)), -1e-9)
+
+
+def _benefit(key: str, best: str, rules: Rules) -> float:
+    """The lowest margin that is still right."""
+    if rules.kind == Kind.NUMBER:
+        return 0  # 5 for -5 is just the slip that a child makes.
+    # In vocabulary a child may be reaching for another word altogether, so no letter is unlikely.
+    misread = rules.kind != Kind.VOCABULARY and rare_slips(key, best, rules) == distance(key, best)
+    return _RIGHT_MARGIN_IF_MISREAD if misread else _RIGHT_MARGIN
+
+
+def _proof(key: str, best: str, legibility: float, rules: Rules) -> float:
+    """The highest margin that is surely wrong.
+
+    A misspelling differs clearly in a letter or two. Hard handwriting differs faintly in many, which adds up.
+    """
+    edits, words = distance(best, key), 1 + key.count(" ")
+    if words > 1 and legibility < _LEGIBLE_LINE and 3 * edits <= len(key):
+        return -math.inf
+    needed = _AN_EDIT * edits + _A_RARE_SLIP * rare_slips(key, best, rules) + _ILLEGIBILITY * _log(legibility)
+    return max(needed, _PROOF_FOR_A_WORD * words)
 
 
 def _may_be_misread(best: str, written: str, key: str) -> bool:

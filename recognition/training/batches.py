@@ -64,15 +64,13 @@ class Rounds(Dataset[Round]):
         return Round([batches[index] for index in rng.permutation(len(batches))], dict(counts))
 
 
-def _buckets(narrowest_first: Sequence[Labelled], columns: int) -> Iterator[list[Labelled]]:
-    bucket: list[Labelled] = []
-    for strip, label in narrowest_first:
-        if bucket and (len(bucket) + 1) * strip.shape[1] > columns:
-            yield bucket
-            bucket = []
-        bucket.append((strip, label))
-    if bucket:
-        yield bucket
+def _buckets(narrowest_first: Sequence[Labelled], columns: int) -> Iterator[Sequence[Labelled]]:
+    """The widest strip alone sets a bucket's size. Torch builds kernels for each new shape, so shapes must recur."""
+    stop = len(narrowest_first)
+    while stop:
+        start = max(stop - max(columns // narrowest_first[stop - 1][0].shape[1], 1), 0)
+        yield narrowest_first[start:stop]
+        stop = start
 
 
 def _stacked(bucket: Sequence[Labelled]) -> Batch:

@@ -74,7 +74,7 @@ def _splicer(samples: Sequence[Sample], recipe: Recipe) -> Splicer:
 def _after_a_crossing_out(ink: Strip, text: str, mistake: Strip, rng: np.random.Generator) -> tuple[Strip, str]:
     height = len(ink)
     mistake = resized(mistake, max(mistake.shape[1] * height // len(mistake), 12), height)[:, : 5 * max(height, 3)]
-    struck = 1 - cross_out((255 - 255 * mistake).astype(np.uint8), rng) / np.float32(255)
+    struck = (1 - cross_out((255 - 255 * mistake).astype(np.uint8), rng) / 255).astype(np.float32)
     if rng.random() < 0.2:
         return struck, CROSSED_OUT
     return np.hstack([struck, np.zeros((height, height // 3), np.float32), ink]), f"{CROSSED_OUT} {text}"

@@ -1,8 +1,10 @@
 """Cuts real lines into words and letters, and writes any text in one writer's own letters."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,25 +19,31 @@ Bank = dict[str, list[Gray]]  # The ink of each run of letters.
 
 _LONGEST_PIECE = 3
 _THINNEST_JOIN = 3.2 * 255  # More ink than one stroke's in a column, and the cut goes through a letter.
+_DARKER_THAN_A_RULE = 110
 _FEWEST_PIECES = 100
+
+
+class Piece(NamedTuple):
+    letters: str
+    writer: str
+    ink: Gray
+    amount: float  # Of ink, in average letters of its line.
 
 
 class Splicer:
     """The lines must be straight, with their baselines at one height."""
 
     def __init__(self, lines: Sequence[Sample], reader_weights: Path) -> None:
+        aligned = [line for line in align(lines, load_reader(weights=reader_weights)) if line.sure.mean() > 0.6]
+        self._starts = [
+            (line, word) for line in aligned for word in range(len(line.words)) if _is_whole(line, word, word + 1)
+        ]
         self._banks: dict[str, Bank] = defaultdict(dict)
-        self._starts: list[tuple[AlignedLine, int]] = []
-        for line in align(lines, load_reader(weights=reader_weights)):
-            if line.sure.mean() > 0.6:
-                self._add_pieces(line)
-                self._starts += [(line, word) for word in range(len(line.words)) if _is_whole(line, word, word + 1)]
         self._anyone: Bank = {}
-        for bank in self._banks.values():
-            for piece, inks in bank.items():
-                bank[piece] = _typical(inks)
-                if len(piece) == 1:
-                    self._anyone.setdefault(piece, []).extend(bank[piece])
+        for piece in _typical([piece for line in aligned for piece in _pieces(line)]):
+            self._banks[piece.writer].setdefault(piece.letters, []).append(piece.ink)
+            if len(piece.letters) == 1:
+                self._anyone.setdefault(piece.letters, []).append(piece.ink)
         self.writers = [writer for writer, bank in self._banks.items() if len(bank) >= _FEWEST_PIECES]
         # A word that everyone writes teaches a vocabulary, and little else.
         uses = Counter(line.words[word].lower() for line, word in self._starts)
@@ -65,22 +73,23 @@ class Splicer:
         spans = line.spans()
         return _on_paper(line.between(spans[first][0], spans[last - 1][1])), " ".join(line.words[first:last])
 
-    def _add_pieces(self, line: AlignedLine) -> None:
-        bank, letters = self._banks[line.writer], "".join(line.words)
-        columns = line.ink.sum(axis=0)
-        clean = np.append(columns, 0)[line.cuts] < _THINNEST_JOIN
-        inked = np.flatnonzero(columns > 100)
-        for first, last in line.spans():
-            for start in range(first, last):
-                for stop in range(start + 1, min(start + _LONGEST_PIECE, last) + 1):
-                    if not (clean[start] and clean[stop] and line.sure[max(start - 1, 0) : stop + 1].all()):
-                        continue
-                    left, right = line.cuts[start], line.cuts[stop]
-                    own = inked[slice(*inked.searchsorted([left, right]))]
-                    if len(own) >= 2 * (stop - start) and CROSSED_OUT not in letters[start:stop]:
-                        # The gap between two words is no part of either.
-                        ink = line.ink[:, max(left, own[0] - 3) : min(right, own[-1] + 3)]
-                        bank.setdefault(letters[start:stop], []).append(ink)
+
+def _pieces(line: AlignedLine) -> Iterator[Piece]:
+    """The short runs of letters that were read surely, and that come away cleanly."""
+    letters = "".join(line.words)
+    clean = np.append(line.ink.sum(axis=0), 0)[line.cuts] < _THINNEST_JOIN
+    strokes = (line.ink > _DARKER_THAN_A_RULE).sum(axis=0)
+    inked, usual = np.flatnonzero(strokes), strokes.sum() / len(letters)
+    for first, last in line.spans():
+        for start in range(first, last):
+            for stop in range(start + 1, min(start + _LONGEST_PIECE, last) + 1):
+                if not (clean[start] and clean[stop] and line.sure[max(start - 1, 0) : stop + 1].all()):
+                    continue
+                left, right = line.cuts[start], line.cuts[stop]
+                own = inked[slice(*inked.searchsorted([left, right]))]
+                if len(own) >= 2 * (stop - start) and CROSSED_OUT not in letters[start:stop]:
+                    ink = line.ink[:, max(left, own[0] - 3) : min(right, own[-1] + 3)]  # Without the gap between words.
+                    yield Piece(letters[start:stop], line.writer, ink, strokes[left:right].sum() / usual)
 
 
 def _is_whole(line: AlignedLine, first: int, last: int) -> bool:
@@ -96,11 +105,16 @@ def _is_whole(line: AlignedLine, first: int, last: int) -> bool:
     )
 
 
-def _typical(inks: list[Gray]) -> list[Gray]:
-    """A piece with far more or less ink than its fellows was cut in the wrong place."""
-    amounts = [int(ink.sum()) for ink in inks]
-    usual = sorted(amounts)[len(amounts) // 2]
-    return [ink for ink, amount in zip(inks, amounts, strict=True) if 0.7 * usual <= amount <= 1.4 * usual]
+def _typical(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """A piece with far more or less ink than its letters usually have was cut in the wrong place."""
+    amounts = defaultdict(list)
+    for piece in pieces:
+        amounts[piece.letters].append(piece.amount)
+    usual = {letters: median(found) for letters, found in amounts.items()}
+    for piece in pieces:
+        expected = sum(usual.get(letter, 1) for letter in piece.letters)
+        if -0.25 < (piece.amount - expected) / expected * len(piece.letters) ** 0.5 < 0.35:
+            yield piece
 
 
 def _on_paper(ink: Gray) -> Gray:

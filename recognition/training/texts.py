@@ -35,7 +35,7 @@ _SUMS = ["{}"] * 9 + [
 
 
 def pick(options: Sequence[T], rng: np.random.Generator) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def load_words(path: Path) -> list[str]:
