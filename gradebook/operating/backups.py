@@ -56,7 +56,7 @@ def back_up(path: Path) -> Tally:
         raise Refused(NOTHING_HERE)
     refuse_newer_data()
     migrations, tally = tables.applied(), Tally()
-    ours = {table: model for table, model in tables.as_of(migrations).items() if table not in ABOUT_PROCESSES}
+    ours = {table: model for table, model in sorted(tables.as_of(migrations).items()) if table not in ABOUT_PROCESSES}
     manifest = Manifest(timezone.now().isoformat(), version("penmark"), migrations, settings.SECRET_KEY)
     with (
         files.held() if _exists(Hold) else nullcontext(),

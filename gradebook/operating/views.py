@@ -43,5 +43,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if "text/html" in request.headers.get("Accept", ""):
         page = render_to_string("operating/trouble.html", {"cause": trouble.cause, "advice": advice})
         return HttpResponse(page, status=trouble.status)
-    key = "detail" if request.path.startswith("/api/") else "problem"
-    return JsonResponse({key: f"{trouble.cause} {advice}"}, status=trouble.status)
+    return JsonResponse({"problem": f"{trouble.cause} {advice}"}, status=trouble.status)
