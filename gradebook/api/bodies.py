@@ -50,7 +50,7 @@ class Id(serializers.IntegerField):
         super().__init__(min_value=1, max_value=LARGEST_ID, required=required, help_text=help_text)
 
 
-def read(shape: type[serializers.Serializer], sent: Mapping[str, object], partial: bool = False) -> dict:
+def read(shape: type[serializers.Serializer], sent: object, partial: bool = False) -> dict:
     """`sent` is a JSON object, or the text of a query string or a form."""
     serializer = shape(data=sent, partial=partial)
     if isinstance(sent, QueryDict):
@@ -83,17 +83,20 @@ def _misfits(field: serializers.Field, value: object) -> dict | str:
         found = {name: _misfits(known[name], each) if name in known else unknown for name, each in value.items()}
     elif isinstance(field, serializers.ListField | serializers.ListSerializer) and isinstance(value, list):
         assert field.child
-        assert field.max_length, "Every list in a request states its limit."
-        if len(value) > field.max_length:
-            return f"This holds at most {field.max_length} items."
+        if len(value) > (most := field.max_length):  # type: ignore[union-attr]
+            return f"This holds at most {most} items."  # Before any time goes on them.
         found = {str(at): _misfits(field.child, each) for at, each in enumerate(value)}
     return {name: misfit for name, misfit in found.items() if misfit}
 
 
 def valid(form: F) -> F:
     if not form.is_valid():
-        raise ValidationError({field: list(errors) for field, errors in form.errors.items()})
+        raise ValidationError(errors_of(form))
     return form
+
+
+def errors_of(form: forms.BaseForm) -> dict[str, list[str]]:
+    return {field: list(map(str, errors)) for field, errors in form.errors.items()}
 
 
 def amended(form: type[forms.ModelForm], record: models.Model, changes: Mapping[str, object]) -> dict[str, object]:

@@ -64,7 +64,7 @@ def answer(error: Exception, context: Mapping[str, object]) -> Response:
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
     elif isinstance(error, exceptions.Throttled):
-        response["Retry-After"] = str(error.wait)
+        response["Retry-After"] = str(error.wait)  # type: ignore[attr-defined]
     elif status >= 500:
         log_response("The API failed in %s", type(context["view"]).__name__, response=response, exception=error)
     return response

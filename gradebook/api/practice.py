@@ -1,6 +1,6 @@
 """Rounds of practice sheets, and their retests."""
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.http import FileResponse
 from django.utils import timezone
 from django_filters import rest_framework as filters
@@ -18,7 +18,7 @@ from gradebook.api.errors import Conflict, as_conflict
 from gradebook.api.lists import IdFilter
 from gradebook.api.views import PDF, Records
 from gradebook.assigning.giving import with_totals
-from gradebook.models import Assignment, Practice, SchoolClass
+from gradebook.models import Practice, SchoolClass
 from gradebook.practice import bank
 from gradebook.practice.attempts import LONGEST_WORD
 from gradebook.practice.forms import PracticeForm, typed_words
@@ -87,7 +87,7 @@ class Practices(Records[Practice]):
     filterset_class = PracticeFilter
 
     def with_details(self, records: QuerySet[Practice]) -> QuerySet[Practice]:
-        return records.prefetch_related(Prefetch("retests", Assignment.objects.only("pk")))
+        return records.prefetch_related("retests")
 
     @extend_schema(request=NewPracticeSerializer, responses={201: PracticeSerializer})
     def create(self, request: Request) -> Response:

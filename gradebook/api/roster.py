@@ -38,7 +38,7 @@ def _check_erasing(request: Request, doomed: list[SchoolClass] | list[Student]) 
 
 
 class ClassSerializer(serializers.ModelSerializer):
-    teachers = serializers.StringRelatedField(many=True)  # type: ignore[var-annotated]
+    teachers = serializers.StringRelatedField(many=True, read_only=True)  # type: ignore[var-annotated]
 
     class Meta:
         model = SchoolClass
@@ -111,7 +111,7 @@ class DestinationSerializer(serializers.Serializer):
     school_class = Id()
 
 
-class NewStudentSerializer(DestinationSerializer, StudentSerializer):  # type: ignore[misc]
+class NewStudentSerializer(DestinationSerializer, StudentSerializer):
     class Meta:
         model = Student
         fields = ["school_class", "name", "school_id", "email"]

@@ -22,7 +22,7 @@ class AutoSchema(openapi.AutoSchema):
         inherited = {"list": f"List {self.get_tags()[0]}", "retrieve": "Get one"}
         return inherited.get(getattr(self.view, "action", ""), super().get_description().partition("\n")[0].rstrip("."))
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         text = super().get_description()
         return text if getattr(self.view, "action", "") in ("list", "retrieve") else text.partition("\n")[2].strip()
 

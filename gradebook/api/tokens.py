@@ -25,6 +25,7 @@ class EachMinute(SimpleRateThrottle):
     """Counts in the token's own row, in one statement, so any number of web processes share one exact limit."""
 
     scope = "token"
+    num_requests: int
 
     def allow_request(self, request: Request, view: object) -> bool:
         if not isinstance(request.auth, Token):

@@ -1,5 +1,6 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
+from rest_framework.viewsets import ViewSetMixin
 
 from gradebook.api import (
     assignments,
@@ -15,8 +16,7 @@ from gradebook.api import (
     worksheets,
 )
 
-router = SimpleRouter(trailing_slash=False, use_regex_path=False)
-for prefix, viewset in {
+COLLECTIONS: dict[str, type[ViewSetMixin]] = {
     "classes": roster.Classes,
     "students": roster.Students,
     "worksheets": worksheets.Worksheets,
@@ -29,7 +29,9 @@ for prefix, viewset in {
     "practices": practice.Practices,
     "models": retraining.Models,
     "runs": retraining.Runs,
-}.items():
+}
+router = SimpleRouter(trailing_slash=False, use_regex_path=False)
+for prefix, viewset in COLLECTIONS.items():
     router.register(prefix, viewset, f"api-{prefix}")
 
 version_1 = [

@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from gradebook.access import teacher_of
-from gradebook.api.bodies import Id, amended, read, valid
+from gradebook.api.bodies import Id, amended, errors_of, read, valid
 from gradebook.api.errors import Conflict, as_conflict
 from gradebook.api.views import PDF, Records
 from gradebook.assigning.editing import delete_unused, save_key
@@ -152,9 +152,9 @@ def _save(settings: SettingsForm, worksheet: Worksheet, changes: Sequence[Mappin
     for form in forms:
         form.empty_permitted = False  # The page has spare rows, but nobody sends one by design.
     if not forms.is_valid():
-        problems: dict[str, object] = {"questions": list(forms.non_form_errors())}
+        problems = {"questions": list(map(str, forms.non_form_errors()))}
         for form, (question, sent_at) in zip(forms, rows, strict=False):
             place = f"questions.{sent_at}" if sent_at is not None else f"questions.id={question.pk}"
-            problems[place] = {name: list(errors) for name, errors in form.errors.items()}
+            problems |= {f"{place}.{name}": errors for name, errors in errors_of(form).items()}
         raise ValidationError(problems)
     save_key(settings, forms, variant)
