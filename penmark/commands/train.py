@@ -45,6 +45,7 @@ def model(context: click.Context, option: click.Parameter, name: str | None) -> 
 @click.option("--rate", type=POSITIVE, help="The peak learning rate.")
 @click.option("--columns", type=click.IntRange(256), help="Pixel columns in a batch. A GPU wants about 65536.")
 @click.option("--dropout", type=click.FloatRange(0, 0.9))
+@click.option("--anchor", type=SHARE, help="The share of the parent's weights to blend back in at the end.")
 @click.pass_context
 def command(
     context: click.Context, corpora: tuple[Path, ...], out: Path, words: Path | None, glyphs: Path | None, **_: object

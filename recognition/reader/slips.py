@@ -5,7 +5,7 @@ from Levenshtein import editops
 from recognition.reader.rules import Kind, Rules, without_accents
 
 # Letters that sound alike, or that are each other's mirror image.
-_MIXED_UP = ["aeiouy", "cgkq", "csxz", "gjy", "bdpq", "mn", "dt", "bv", "fv", "uw", "vw"]
+MIXED_UP = ["aeiouy", "cgkq", "csxz", "gjy", "bdpq", "mn", "dt", "bv", "fv", "uw", "vw"]
 
 
 def rare_slips(key: str, written: str, rules: Rules) -> int:
@@ -15,6 +15,6 @@ def rare_slips(key: str, written: str, rules: Rules) -> int:
     swaps = ((key[at], written[to]) for edit, at, to in editops(key, written) if edit == "replace")
     pairs = (set(without_accents(one + other).lower()) for one, other in swaps)
     return sum(
-        len(pair) == 2 and all("a" <= letter <= "z" for letter in pair) and not any(map(pair.issubset, _MIXED_UP))
+        len(pair) == 2 and all("a" <= letter <= "z" for letter in pair) and not any(map(pair.issubset, MIXED_UP))
         for pair in pairs
     )

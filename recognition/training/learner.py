@@ -14,7 +14,7 @@ from recognition.training.recipe import Recipe, TrainingFailed
 HEIGHT = 48
 _COLUMNS_A_LETTER = 24
 _WARM_UP = 0.05  # Of the run.
-_AVERAGED_OVER = 0.1  # Of the steps so far.
+_AVERAGED_OVER = 0.2  # Of the steps so far.
 _TEMPERATURE = 2  # Shows a student more of what its teacher thought nearly as likely.
 
 
@@ -54,13 +54,14 @@ class Learner:
         if not nn.utils.clip_grad_norm_(self.network.parameters(), 1.0).isfinite():
             raise TrainingFailed(f"The loss stopped being a number (NaN) at step {step + 1}. Try a lower rate.")
         self._optimiser.step()
-        self._update_average(1 / (1 + _AVERAGED_OVER * step))
+        _blend(self.average, self.network, 1 / (1 + _AVERAGED_OVER * step))
         return loss.item() / max(len(labels), 1), log_probs.argmax(-1).any(-1).float().mean().item()
 
-    def _update_average(self, share: float) -> None:
-        for kept, now in zip(self.average.state_dict().values(), self.network.state_dict().values(), strict=True):
-            if kept.is_floating_point():
-                kept.lerp_(now, share)
+    def result(self) -> Network:
+        network = copy.deepcopy(self.average).cpu()
+        if self._recipe.parent:
+            _blend(network, _starting_network(network.alphabet, self._recipe), self._recipe.anchor)
+        return network
 
     def state(self) -> dict[str, Tensor]:
         moments = self._optimiser.state_dict()["state"]
@@ -98,6 +99,12 @@ def _starting_network(alphabet: str, recipe: Recipe) -> Network:
         if isinstance(module, nn.BatchNorm2d):
             module.eval()  # Small batches of a few hands would spoil what large ones measured.
     return network
+
+
+def _blend(network: Network, other: Network, share: float) -> None:
+    for own, others in zip(network.state_dict().values(), other.state_dict().values(), strict=True):
+        if own.is_floating_point():
+            own.lerp_(others, share)
 
 
 def _divergence(student: Tensor, teacher: Tensor) -> Tensor:

@@ -50,7 +50,7 @@ def train(
     rounds = Rounds(Mixer(samples, words, fonts, recipe), learner.network.alphabet, learner.network.height, recipe)
     progress = record.resume(learner)
     _learn(learner, _batches(rounds, progress, learner.device), recipe, progress, record, report)
-    save_network(learner.average, record.weights)
+    save_network(learner.result(), record.weights)
     export(record.weights)
     record.finish(learner, progress)
     return record.weights

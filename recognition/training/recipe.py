@@ -24,6 +24,7 @@ class Recipe:
     rate: float = 1.5e-3
     columns: int = 4096  # Of strips, in a batch.
     dropout: float = 0.1
+    anchor: float = 0  # The share of the parent's weights that is blended back in at the end, against forgetting.
 
     # The shares of each batch that are not the corpus's own samples.
     penned: float = 0.3

@@ -12,11 +12,12 @@ from pyarrow import ArrowException, parquet
 
 from recognition.plaintext import decode
 from recognition.reader.rules import tidy
+from recognition.reader.slips import MIXED_UP
 from recognition.training.recipe import TrainingFailed
 
 T = TypeVar("T")
 
-_MISSPELT, _SOUP, _NUMBERS = 0.38, 0.07, 0.06
+_MISSPELT, _SOUP, _NUMBERS = 0.33, 0.04, 0.05
 _AROUND = ["{}.", "{}.", "{},", "{},", "{}?", "{}!", "{}:", "{};", "{}-", "({})", '"{}"', "{}'s", "{} &"]
 _SUMS = ["{}"] * 9 + [
     "{}.{}",
@@ -39,7 +40,10 @@ def pick(options: Sequence[T], rng: np.random.Generator) -> T:
 
 
 def load_words(path: Path) -> list[str]:
-    """From one word a line, or Parquet with `word` and `language`, commonest first. Common words come repeated."""
+    """From one word a line, or Parquet with `word` and `language`, commonest first.
+
+    Common words come repeated, and those of a language with a longer list more so.
+    """
     try:
         if path.suffix.lower() == ".parquet":
             rows = parquet.read_table(path).to_pylist()
@@ -48,11 +52,11 @@ def load_words(path: Path) -> list[str]:
         listed = [(row.get("language"), word) for row in rows if (word := tidy(row["word"] or ""))]
     except (OSError, ArrowException, KeyError, ValueError) as error:
         raise TrainingFailed(f"{path} is not a list of words: {error}") from error
-    ranks: Counter[str | None] = Counter()
+    sizes, ranks = Counter(language for language, _ in listed), Counter[str | None]()
     words = []
     for language, word in listed:
         ranks[language] += 1
-        words += [word] * math.ceil(100 / math.sqrt(ranks[language] + 20))
+        words += [word] * math.ceil((50 + sizes[language] / 50) / math.sqrt(ranks[language] + 20))
     return words
 
 
@@ -65,13 +69,14 @@ class Texts:
         return " ".join(self._dressed(self._word(rng), rng) for _ in range(count))
 
     def misspell(self, word: str, rng: np.random.Generator) -> str:
-        """One slip: a letter left out, added, doubled, changed, swapped with the next, or stripped of its accent."""
+        """One slip: a letter left out, added, doubled, swapped with the next, or changed, mostly for one like it."""
         at = rng.integers(len(word))
         before, letter, after = word[:at], word[at], word[at + 1 :]
-        other = pick("aeiouy" if letter in "aeiouy" else pick(self._words, rng), rng)
-        plain = unicodedata.normalize("NFD", letter)[0].translate(str.maketrans("bdpq", "dbqp"))
-        slips = [after, after, other + after, other + after, letter + other + after, 2 * letter + after]
-        slips += [after[:1] + letter + after[1:], plain + after]
+        plain = unicodedata.normalize("NFD", letter)[0]
+        alike = pick("".join(group for group in MIXED_UP if plain in group) or plain, rng)
+        slips = [after, after, after, alike + after, alike + after, alike + after, 2 * letter + after]
+        slips += [letter + pick("aeeiou", rng) + after, after[:1] + letter + after[1:]]
+        slips += [pick(pick(self._words, rng), rng) + after]
         return tidy(before + pick(slips, rng)) or word
 
     def _word(self, rng: np.random.Generator) -> str:

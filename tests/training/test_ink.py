@@ -128,4 +128,4 @@ def test_a_word_list_is_read_however_it_was_saved_and_favours_its_first_words(tm
 
     loaded = load_words(tmp_path / "plain.txt")
     assert loaded == load_words(tmp_path / "notepad.txt")
-    assert (loaded.count("été"), loaded.count("word499")) == (22, 5)
+    assert (loaded.count("été"), loaded.count("word499")) == (14, 3)
