@@ -81,7 +81,8 @@ def _key(file: IO[bytes], rules: Rules) -> Key:
     from recognition.books.answers import Question
     from recognition.books.dictation import words_of
     from worksheets.keys import check_keys
-    from worksheets.tables import MAX_FILE_BYTES, text_of
+    from worksheets.limits import MAX_FILE_BYTES
+    from worksheets.tables import text_of
     from worksheets.wordlist import entries_in
 
     try:

@@ -9,7 +9,7 @@ import numpy as np
 from recognition.blanks.printed import Print
 from recognition.pages.flat import COARSE, SCALE
 from recognition.pages.ink import Marks
-from recognition.pages.writing import grown
+from recognition.pages.masks import grown
 
 SLACK = 4  # Pixels by which a letter may be out of place.
 UNLIKE = 0.2  # How much less like the blank than the page's usual letter.

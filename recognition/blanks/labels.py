@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from recognition.blanks.printed import Print, pieces_of
+from recognition.blanks.printed import Print
 from recognition.pages.flat import SCALE
 from recognition.pages.layout import Box
-from recognition.pages.writing import grown
+from recognition.pages.masks import grown, measured
 from recognition.reader.rules import Rules
 from recognition.reader.runtime import Reader
 from recognition.reader.verdict import read_text
@@ -45,7 +45,7 @@ def _phrases(printed: Print, start: float, box: Box, reader: Reader) -> list[str
     darkness = printed.marks.darkness[window] * grown(words, 3, 3)
     grays: list[np.ndarray] = [
         255 - cv2.resize(np.pad(darkness[top : top + height, left : left + width], 6), None, fx=2, fy=2)
-        for left, top, width, height, _ in sorted(pieces_of(grown(words, 3, 5 * SCALE)))
+        for left, top, width, height, _ in sorted(measured(grown(words, 3, 5 * SCALE)))
         if height > 2 * SCALE
     ]
     return [read_text(reading, Rules())[0].lower() or "?" for reading in reader.read(grays)]

@@ -8,7 +8,7 @@ import numpy as np
 from recognition.blanks.printed import Line
 from recognition.pages.flat import SCALE
 from recognition.pages.ink import BAND, Marks, erase_rule
-from recognition.pages.writing import grown
+from recognition.pages.masks import grown
 
 STRETCH = 22 * SCALE  # Over this length, a line's copy differs from it only by a shift, a blur and a weight.
 SLIDE = 4  # Pixels by which a dotted line may be out along its length.

@@ -11,7 +11,7 @@ import numpy as np
 from recognition.pages.flat import SCALE
 from recognition.pages.ink import Marks, above_noise, darkness_of
 from recognition.pages.layout import Box, Rule
-from recognition.pages.writing import grown, reaching
+from recognition.pages.masks import closed, grown, measured, opened, reaching, shrunk
 
 LONGER_SIDE = 297 * SCALE
 MARGIN = 3 * SCALE  # Nothing so near the paper's edge is print or writing.
@@ -87,7 +87,7 @@ class Print:
     def tiles(self) -> list[tuple[slice, slice]]:
         """The words, in pieces of a letter or two."""
         tiles = []
-        for left, top, width, height, area in pieces_of(grown(self.words & ~grown(self.shaded, 9, 9), 3, 5)):
+        for left, top, width, height, area in measured(grown(self.words & ~grown(self.shaded, 9, 9), 3, 5)):
             if area > 2 * SCALE**2 and 1.8 * SCALE < height < 14 * SCALE:
                 edges = np.linspace(left, left + width, max(round(width / max(TILE, 0.7 * height)), 1) + 1).astype(int)
                 tiles += [np.s_[top : top + height, edges[n] : edges[n + 1]] for n in range(len(edges) - 1)]
@@ -104,15 +104,6 @@ def band_of(rule: Rule) -> tuple[slice, slice]:
     return Box(rule.left, rule.y - 1, rule.right, rule.y + 1).pixels(SCALE)
 
 
-def opened(mask: np.ndarray, down: int, across: int) -> np.ndarray:
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((down, across), np.uint8))
-
-
-def pieces_of(mask: np.ndarray) -> list[list[int]]:
-    """The left, top, width, height and area of each."""
-    return cv2.connectedComponentsWithStats(mask)[2][1:].tolist()
-
-
 def _solid(thin: np.ndarray, shortest: int) -> np.ndarray:
     runs = opened(thin, 1, shortest)
     return runs & ~grown(opened(runs, THICKEST_LINE, 1), 3, 9)
@@ -122,8 +113,8 @@ def _dotted(thin: np.ndarray) -> np.ndarray:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(thin)
     flat = (stats[:, cv2.CC_STAT_HEIGHT] <= THICKEST_LINE).view(np.uint8)
     dots = thin & flat[np.asarray(labels)]
-    joined = cv2.morphologyEx(grown(dots, 3, 1), cv2.MORPH_CLOSE, np.ones((1, WIDEST_GAP), np.uint8))
-    return cv2.erode(opened(joined, 1, SHORTEST_DOTTED), np.ones((2, 1), np.uint8))
+    joined = closed(grown(dots, 3, 1), 1, WIDEST_GAP)
+    return shrunk(opened(joined, 1, SHORTEST_DOTTED), 2, 1)
 
 
 def _lines(mask: np.ndarray, darkness: np.ndarray) -> list[Line]:

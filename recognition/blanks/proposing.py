@@ -9,11 +9,11 @@ import numpy as np
 
 from recognition.blanks.labels import NAMES, OTHERS, is_one_of, label_before
 from recognition.blanks.ordering import in_reading_order
-from recognition.blanks.printed import Print, band_of, pieces_of
+from recognition.blanks.printed import Print, band_of
 from recognition.blanks.regions import MOST_REGIONS, Region, Regions
 from recognition.pages.flat import SCALE
 from recognition.pages.layout import Box, Rule
-from recognition.pages.writing import grown
+from recognition.pages.masks import grown, measured
 from recognition.reader.runtime import Reader
 
 # All in millimetres.
@@ -92,7 +92,7 @@ def _on_lines(printed: Print, cells: list[Box]) -> list[Box]:
         if on_a_picture or darkness < PALEST * usual or any(_is_side_of(line.rule, cell) for cell in cells):
             continue
         used = printed.words[Box(left, y - 3.5, right, y - 1).pixels(SCALE)].max(axis=0, initial=0)
-        free = pieces_of(1 - grown(used[None], 1, 2 * SCALE + 1))
+        free = measured(1 - grown(used[None], 1, 2 * SCALE + 1))
         start, _, width, *_ = max(free, key=lambda piece: piece[2], default=[0] * 5)
         if width < max(NARROWEST * SCALE, 0.6 * len(used)):
             continue

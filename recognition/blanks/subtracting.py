@@ -13,8 +13,8 @@ from recognition.blanks.regions import Regions
 from recognition.pages.flat import SCALE
 from recognition.pages.ink import Ink, Marks, without_folds
 from recognition.pages.layout import Area, Box, Layout, Rule
+from recognition.pages.masks import grown, shrunk
 from recognition.pages.sharing import LETTER_BODY, Share, share_rooms
-from recognition.pages.writing import grown
 
 REACH = (5.0, 3.0, 22.0, 5.0)  # How far writing may stray from its region, in mm: left, up, right and down.
 LINE_HEIGHT = 4.5  # Lines closer than this are guides for one line of writing.
@@ -55,7 +55,7 @@ class Stencil:
     def share_out(self, ink: Ink) -> list[Share]:
         against_print = grown(self.words, 3, 3) > 0
         shares = share_rooms(ink, self.rooms, self.bodies, len(self.layout.rules))
-        at_edge = cv2.erode(self.rooms, np.ones((3, 3), np.uint8)) == 0
+        at_edge = shrunk(self.rooms, 3, 3) == 0
         return [
             replace(share, contested=share.contested or _meets(ink, share, against_print | at_edge)) for share in shares
         ]

@@ -5,6 +5,7 @@ import numpy as np
 
 from recognition.books.levelling import Level
 from recognition.pages.ink import Marks, above_noise, darkness_of, mended
+from recognition.pages.masks import grown, opened
 
 STRIP, STRETCH = 16, 11  # A rule is measured once in so many pixels, so many times over.
 UNEVEN = 1.25
@@ -21,17 +22,17 @@ def lift_writing(page: Level) -> Marks:
 
 def _rules(darkness: np.ndarray) -> np.ndarray:
     """A rule is a level run of darkness, no darker than it is along half the page. So a crossing-out stays."""
-    runs = cv2.morphologyEx(cv2.blur(darkness, (5, 1)), cv2.MORPH_OPEN, np.ones((1, SHORTEST_RULE), np.uint8))
+    runs = opened(cv2.blur(darkness, (5, 1)), 1, SHORTEST_RULE)
     strips = np.ascontiguousarray(runs[:, STRIP // 2 :: STRIP])
     count = strips.shape[1]
     # Over half a page a rule drifts by a pixel or two, so only a short stretch shows just where it lies.
-    most = _medians(cv2.dilate(strips, np.ones((5, 1), np.uint8)), count // 2 | 1, 5).max(axis=1, keepdims=True)
+    most = _medians(grown(strips, 5, 1), count // 2 | 1, 5).max(axis=1, keepdims=True)
     near = cv2.max(
         _medians(strips, STRETCH, count // 3),
         cv2.resize(_medians(strips, count // 2 | 1, 5), (count // 3, len(strips))),
     )
-    limit = cv2.convertScaleAbs(np.minimum(cv2.dilate(near, np.ones((1, 3), np.uint8)), most), alpha=1.15)
-    return cv2.min(cv2.dilate(runs, np.ones((1, 9), np.uint8)), cv2.resize(limit, darkness.shape[::-1]))
+    limit = cv2.convertScaleAbs(np.minimum(grown(near, 1, 3), most), alpha=1.15)
+    return cv2.min(grown(runs, 1, 9), cv2.resize(limit, darkness.shape[::-1]))
 
 
 def _medians(strips: np.ndarray, length: int, count: int) -> np.ndarray:
@@ -53,6 +54,6 @@ def _without(darkness: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.n
     lifted = cv2.min(beyond, cv2.divide(cv2.subtract(darkness, rules), cv2.bitwise_not(rules), scale=255))
     dark = DARK_RULE * np.percentile(darkness[::3, ::3], 99.9)
     if np.percentile(across[:, ::64], 99.5) > dark:
-        under_dark_rules = cv2.dilate((across > dark).view(np.uint8), np.ones((3, 1), np.uint8)) * darkness
+        under_dark_rules = grown((across > dark).view(np.uint8), 3, 1) * darkness
         lifted = cv2.max(lifted, cv2.min(mended(lifted, 5), under_dark_rules))
     return lifted

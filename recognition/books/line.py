@@ -92,6 +92,6 @@ def around(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def level(one: Box, other: Box) -> bool:
-    """Whether the two are on one row: the middle of one is within the other's height."""
+def on_one_row(one: Box, other: Box) -> bool:
+    """Whether the middle of either is within the other's height."""
     return any(b.top < a.middle < b.bottom for a, b in ((one, other), (other, one)))

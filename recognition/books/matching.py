@@ -11,7 +11,7 @@ from rapidfuzz.process import cdist
 from recognition.books.aligning import align
 from recognition.books.answers import Answer, Match, Question, skeleton, within_picture
 from recognition.books.dictation import match_passage
-from recognition.books.line import Line, around, level
+from recognition.books.line import Line, around, on_one_row
 from recognition.books.order import orders, pitch_of
 from recognition.pages.layout import Box
 from recognition.reader.reading import CROSSED_OUT, Reading
@@ -168,7 +168,7 @@ def _is_rival(spare: Line, answer: Answer, likeness: float, pitch: float) -> boo
     box = answer.box
     if not answer.lines:
         place = Box(box.left, box.top, max(box.right, box.left + 0.3), box.bottom)
-        in_its_place = spare.box.overlaps(place) and level(spare.box, place) and not _HEADING.search(spare.text)
+        in_its_place = spare.box.overlaps(place) and on_one_row(spare.box, place) and not _HEADING.search(spare.text)
         return bool(spare.reading.sizes) and in_its_place
     near = spare.box.overlaps(Box(box.left, box.top - pitch, box.right + 0.25, box.bottom + pitch))
     return near and likeness >= ALIKE and all(letter.char != CROSSED_OUT for letter in spare.letters)
@@ -179,6 +179,6 @@ def _is_corrected_by(answer: Answer, spare: Line, likeness: float, starts: list[
     box = answer.box
     if not (answer.lines and _is_writing(spare)):
         return False
-    if spare.box.right < box.left and level(spare.box, box):
+    if spare.box.right < box.left and on_one_row(spare.box, box):
         return likeness >= A_POOR_TRY or any(abs(start - spare.box.left) < IN_STEP for start in starts)
     return spare.box.left < box.right and box.left < spare.box.right and 0 < spare.middle - box.middle < 0.7 * pitch

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from recognition.books.crops import Crop
 from recognition.books.heads import Head, heads_of
-from recognition.books.line import Line, level
+from recognition.books.line import Line, on_one_row
 from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
 from recognition.reader.runtime import Reader
@@ -118,7 +118,7 @@ def _stack(index: int, boxes: Sequence[Box], may_count: list[bool], size: float)
         at
         for at, other in enumerate(boxes)
         if abs(other.left - box.left) < IN_STEP * size + 0.05 * abs(other.top - box.top)
-        and (at == index or (may_count[at] and not level(other, box)))
+        and (at == index or (may_count[at] and not on_one_row(other, box)))
     ]
     in_step.sort(key=lambda at: boxes[at].middle)
     own = in_step.index(index)
@@ -133,7 +133,7 @@ def _beside(crop: Crop, crops: Sequence[Crop], size: float) -> int | None:
         for at, other in enumerate(crops)
         if -0.3 * size < other.box.left - box.right < FARTHEST * size
         and other is not crop
-        and level(box.grown(0.2 * size), other.box)
+        and on_one_row(box.grown(0.2 * size), other.box)
     }
     return min(after, key=lambda at: after[at], default=None)
 

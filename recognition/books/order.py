@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from recognition.books.line import Line, level
+from recognition.books.line import Line, on_one_row
 
 COLUMN_STEP = 0.1  # Of the picture's width, between where lines of two columns start.
 LEAST_COLUMN = 2
@@ -22,7 +22,7 @@ def in_reading_order(lines: Sequence[Line]) -> list[Line]:
     columns = groups[:1]
     for group in groups[1:]:
         start = median(line.box.left for line in group)
-        beside = [other for other in columns[-1] if any(level(other.box, line.box) for line in group)]
+        beside = [other for other in columns[-1] if any(on_one_row(other.box, line.box) for line in group)]
         top, bottom = min(line.middle for line in group), max(line.middle for line in group)
         crossing = [other for other in columns[-1] if top < other.middle < bottom and other.box.right > start]
         if len(beside) >= LEAST_COLUMN + len(crossing) and len(group) >= LEAST_COLUMN:
@@ -39,7 +39,7 @@ def row_by_row(lines: Sequence[Line]) -> list[int]:
         box = lines[index].box
         row = [lines[at].box for at in rows[-1]] if rows else []
         apart = all(other.right <= box.left + 0.02 or box.right <= other.left + 0.02 for other in row)
-        if row and apart and any(level(other, box) for other in row):
+        if row and apart and any(on_one_row(other, box) for other in row):
             rows[-1].append(index)
         else:
             rows.append([index])
@@ -57,6 +57,6 @@ def pitch_of(lines: Sequence[Line]) -> float:
     steps = [
         below.middle - above.middle
         for above, below in pairwise(lines)
-        if above.column == below.column and not level(above.box, below.box)
+        if above.column == below.column and not on_one_row(above.box, below.box)
     ]
     return max(sorted(steps)[int(0.4 * len(steps))], 0.005) if steps else 0.04

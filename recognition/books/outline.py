@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from recognition.pages.files import Photo
+from recognition.pages.masks import closed, grown, opened, shrunk
 
 SIDE = 480  # Outlines are looked for in a picture about this long.
 EDGE = 0.07  # A step in brightness of this share, within three pixels, is an edge. Most shadows are softer.
@@ -30,7 +31,7 @@ def find_outline(photo: Photo, darkness: np.ndarray) -> Outline:
     """`darkness` is that of the photo's thin marks, at any scale."""
     factor = max(round(max(photo.shape) / SIDE), 1)
     small = cv2.blur(photo[factor // 2 :: factor, factor // 2 :: factor], (2, 2))
-    bare = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), 5)
+    bare = cv2.medianBlur(closed(small, 7, 7), 5)
     height, width = bare.shape[:2]
     strokes = cv2.resize((darkness > STROKE).astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
     steps = cv2.split(cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
@@ -94,7 +95,7 @@ def _faint_sheets(
 def _sheet(smooth: np.ndarray) -> np.ndarray | None:
     """The corners of the smooth region in the middle, if it has four straight sides but for leaks into the desk."""
     height, width = smooth.shape
-    solid = cv2.morphologyEx(smooth.view(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
+    solid = opened(smooth.view(np.uint8), 9, 9)
     regions = cv2.connectedComponents(solid, connectivity=4)[1]
     counts = np.bincount(regions[height // 4 : -height // 4, width // 4 : -width // 4].ravel(), minlength=2)
     main = (regions == 1 + counts[1:].argmax()).view(np.uint8)
@@ -132,10 +133,7 @@ def _without_grain(strokes: np.ndarray, darkness: np.ndarray) -> np.ndarray:
 def _is_on_speckles(hull: np.ndarray, small: np.ndarray, strokes: np.ndarray) -> bool:
     inside = cv2.fillConvexPoly(np.zeros(small.shape[:2], np.uint8), hull, (1,))
     green = cv2.blur(small[..., 1], (5, 5))
-    near, far, paper = (
-        cv2.dilate(image, np.ones((side, side), np.uint8))
-        for image, side in ((inside, 9), (inside, 11), (green * inside, 21))
-    )
+    near, far, paper = (grown(image, side, side) for image, side in ((inside, 9), (inside, 11), (green * inside, 21)))
     ring = far > near
     stands_out = (green[ring] < 0.88 * paper[ring]).sum() > max(
         0.85 * ring.sum(), 0.72 * cv2.arcLength(hull, closed=True)
@@ -147,8 +145,8 @@ def _holds_the_writing(hull: np.ndarray, bare: np.ndarray, strokes: np.ndarray) 
     inside = cv2.fillConvexPoly(np.zeros(strokes.shape, np.uint8), hull, (1,))
     red, green, blue = cv2.split(bare.astype(np.float32) / np.maximum(cv2.mean(bare, inside)[:3], 1).astype(np.float32))
     brightest, dullest = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
-    paper = cv2.erode(((dullest > 0.8 * brightest) & (dullest > 0.4)).view(np.uint8), np.ones((7, 7), np.uint8))
-    outside = (cv2.dilate(inside, np.ones((9, 9), np.uint8)) == 0) & (paper > 0)
+    paper = shrunk(((dullest > 0.8 * brightest) & (dullest > 0.4)).view(np.uint8), 7, 7)
+    outside = (grown(inside, 9, 9) == 0) & (paper > 0)
     return bool(strokes[outside].sum() <= MOST_LOST * strokes[inside > 0].sum())
 
 

@@ -11,6 +11,7 @@ from recognition.books.strokes import Strokes
 from recognition.pages.formats import TOO_BLURRY
 from recognition.pages.ink import Marks, darkness_of
 from recognition.pages.locate import PageNotFound
+from recognition.pages.masks import shrunk
 
 SOFT, TOO_SOFT = 5.8, 6.8  # Pixels that a stroke takes to reach its full darkness.
 USUAL_SIZE = 45  # Larger writing can bear more blur.
@@ -43,7 +44,7 @@ def why_no_writing(page: Level) -> PageNotFound:
     colour = np.median(small[paper], axis=0) if paper.any() else np.zeros(3)
     if colour.min() < max(135, 0.6 * colour.max()):
         return PageNotFound(NO_PAGE)
-    smears = cv2.erode(darkness_of(small, darkest_paper=1), np.ones((4, 4), np.uint8))[paper] > 8
+    smears = shrunk(darkness_of(small, darkest_paper=1), 4, 4)[paper] > 8
     return PageNotFound(TOO_BLURRY) if smears.sum() > 150 else BlankPage(BLANK)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from recognition.books.strokes import Strokes
 from recognition.pages.layout import Box
+from recognition.pages.masks import grown
 from recognition.pages.pieces import inked_spans
 from recognition.pages.sharing import owners
 
@@ -45,8 +46,8 @@ def find_runs(strokes: Strokes, size: float) -> list[Row]:
     smear = cv2.GaussianBlur(mass, (0, 0), sigmaX=0.5 * CELLS, sigmaY=0.33 * CELLS)
     usual = float(np.median(smear.ravel()[cells]))
     crests = (smear >= cv2.dilate(smear, np.ones((2 * round(0.8 * CELLS) + 1, 1), np.uint8))) & (smear > 0.04 * usual)
-    crests &= cv2.dilate(mass, np.ones((CELLS + 1, 5), np.uint8)) > 0
-    count, spines = cv2.connectedComponents(cv2.dilate(crests.view(np.uint8), np.ones((2, 1), np.uint8)))
+    crests &= grown(mass, CELLS + 1, 5) > 0
+    count, spines = cv2.connectedComponents(grown(crests.view(np.uint8), 2, 1))
     spines *= crests
     strength = np.bincount(spines[crests], smear[crests], count) / usual
     if count < 2:

@@ -13,8 +13,7 @@ from recognition.books.cutout import Cutout
 from recognition.books.faint import faint_answers
 from recognition.books.levelling import Level, level_page
 from recognition.books.lifting import lift_writing
-from recognition.books.line import Line, around
-from recognition.books.line import level as on_one_row
+from recognition.books.line import Line, around, on_one_row
 from recognition.books.numbering import Item, items_in, without_label
 from recognition.books.order import in_reading_order
 from recognition.books.quality import (

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from recognition.pages.ink import THICKEST_DOT, Marks, pen_of
+from recognition.pages.masks import grown
 from recognition.pages.pieces import extents, pieces_of
 
 SMALLEST, LARGEST = 10, 140  # The height of letters, in pixels.
@@ -53,7 +54,7 @@ class Strokes:
         marked = np.zeros((self.shape[0] // 2 + 1, self.shape[1] // 2 + 1), np.uint8)
         marked[self.ys[small] // 2, self.xs[small] // 2] = 1
         reach = int(self.size / 5)
-        count, runs = cv2.connectedComponents(cv2.dilate(marked, np.ones((2, reach), np.uint8)))
+        count, runs = cv2.connectedComponents(grown(marked, 2, reach))
         run_of = np.zeros(len(self.heights), int)
         run_of[self.pieces[small]] = runs[self.ys[small] // 2, self.xs[small] // 2]
         letters = np.bincount(run_of, self.heights > 0.15 * self.size, count)
@@ -125,7 +126,7 @@ def _binding(stats: np.ndarray, pieces: np.ndarray, ys: np.ndarray, xs: np.ndarr
     inward = (~at_edge & (area > SMALLEST**2))[pieces]
     others = np.zeros_like(inner)
     others[ys[inward] // 8, xs[inward] // 8] = 1
-    followed = np.bincount(pieces, cv2.dilate(others, np.ones((5, 5), np.uint8))[ys // 8, xs // 8]) > 0
+    followed = np.bincount(pieces, grown(others, 5, 5)[ys // 8, xs // 8]) > 0
     return at_edge & (followed[at_edge].mean() < 0.5)
 
 

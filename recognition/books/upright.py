@@ -31,13 +31,15 @@ def quarter_turns(marks: Marks, strokes: Strokes, reader: Reader) -> int:
         crops = (crop_of(run, turned, strokes.size) for run in sampled(turns)[start : start + SAMPLES])
         return [crop.for_reader for crop in crops if crop]
 
-    scores = {0: float(AS_TAKEN), 1: 0.0, 2: 0.0, 3: 0.0}
+    height, width = strokes.shape
+    likeliest_first = (0, 2, 1, 3) if height >= width else (1, 3, 0, 2)  # Most pages are taller than they are wide.
+    scores = {turns: 0.0 if turns else AS_TAKEN for turns in likeliest_first}
     for start in range(0, MOST_SAMPLES, SAMPLES):
         for turns in scores:
             samples = [np.rot90(gray, turns // 2 * 2).copy() for gray in grays(turns % 2, start)]
             scores[turns] += sum(map(clarity, reader.read(samples)))
-            if not start and scores[0] >= PLAINLY_UPRIGHT + AS_TAKEN:
-                return 0
+            if not start and scores[turns] >= PLAINLY_UPRIGHT + AS_TAKEN:
+                return turns
         if (best := max(scores.values())) > 0:
             scores = {turns: score for turns, score in scores.items() if score > best - CLEAR_LEAD}
         if len(scores) == 1:

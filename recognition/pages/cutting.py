@@ -10,11 +10,12 @@ import numpy as np
 from recognition.pages.flat import SCALE, FlatPage
 from recognition.pages.ink import PRINT_SLACK, Ink, Marks, find_ink
 from recognition.pages.layout import Area, Box, Layout, Rule
+from recognition.pages.masks import grown, reaching
 from recognition.pages.pens import in_another_pen, part_pens
 from recognition.pages.sharing import LETTER_BODY, Share, share_out
 from recognition.pages.ticks import MARKED
 from recognition.pages.traces import FAINT_SMUDGE, TraceReader, find_traces
-from recognition.pages.writing import MARGIN, Writing, clean, grown, reaching
+from recognition.pages.writing import MARGIN, Writing, clean
 from recognition.reader.runtime import Reader
 
 SHARP, MOST_BLUR = 0.24, 0.35  # Millimetres of blur.

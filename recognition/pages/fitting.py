@@ -35,9 +35,9 @@ class Fit:
         return float(self.dots_found.mean()) if self.dots_found.size else 1.0
 
     def in_photo(self, points: np.ndarray) -> np.ndarray:
-        similarity = _covariance(points, self.down.places)
+        similarity = _covariance(points.reshape(-1, 2), self.down.places)
         shifts = np.einsum("pl,al->pa", similarity, [self.across.weights, self.down.weights])
-        return project(self.homography, points + shifts)
+        return project(self.homography, points + shifts.reshape(points.shape))
 
 
 class Bend:
@@ -137,7 +137,8 @@ def _has_other_lines(rough: np.ndarray, layout: Layout, dots: np.ndarray) -> boo
     for box in (*layout.printed, *(Box(x, y, x, y).grown(3) for x, y in dots)):
         bold[box.pixels(SCALE)] = 0
     between_markers = Box(*layout.markers[0][:2], *layout.markers[2][2:])
-    xs = cv2.connectedComponentsWithStats(bold[between_markers.pixels(SCALE)])[3][1:, 0]
+    outlines, _ = cv2.findContours(bold[between_markers.pixels(SCALE)], cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    xs = np.array([outline[..., 0].mean() for outline in outlines])
     return bool((np.abs(xs[:, None] - xs) <= 0.3 * SCALE).sum(axis=1).max(initial=0) >= 5)
 
 

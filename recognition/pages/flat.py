@@ -8,6 +8,7 @@ import numpy as np
 
 from recognition.pages.fitting import Fit
 from recognition.pages.layout import Box, Layout
+from recognition.pages.masks import closed
 
 SCALE = 6  # Pixels a millimetre: 152 dpi.
 COARSE = 8  # Light changes slowly, so it is measured in cells of this many pixels.
@@ -43,11 +44,11 @@ def unbend(photo: np.ndarray, layout: Layout, fit: Fit) -> FlatPage:
 def resampled(
     photo: np.ndarray, size: tuple[int, int], in_photo: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A picture, given where its points are in the photo, and its coarse cells that are out of the frame."""
+    """A picture, given where a mesh of its points is in the photo, and its coarse cells that are out of the frame."""
     width, height = size
     # The mesh has a spare cell on every side, because enlarging a grid holds its outermost values still.
     xs, ys = ((np.arange(-1, side // MESH + 2) + 0.5) * MESH for side in size)
-    mesh = in_photo(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs), 2)
+    mesh = in_photo(np.stack(np.meshgrid(xs, ys), axis=-1))
     detail = float(np.linalg.norm(np.diff(mesh, axis=0), axis=-1).mean()) / MESH
     if detail > 1.4:  # Sampling alone would skip over thin strokes.
         photo = cv2.GaussianBlur(photo, (0, 0), 0.4 * detail)
@@ -78,4 +79,4 @@ def evened(picture: np.ndarray, sample: np.ndarray | None = None) -> tuple[np.nd
 def _paper(picture: np.ndarray) -> np.ndarray:
     """The colour that each coarse cell would have with nothing printed or written on it."""
     small = cv2.blur(cv2.resize(picture, None, fx=1 / COARSE, fy=1 / COARSE), (2, 2))
-    return cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    return closed(small, 9, 9)

@@ -66,4 +66,6 @@ def _steepest(picture: np.ndarray, percentile: float) -> np.ndarray:
     at = at[at % width < width - 1]
     down, across = levels[at + width] - levels[at], levels[at + 1] - levels[at]
     slopes = np.abs([down, across, (down + across) / 2**0.5, (down - across) / 2**0.5])
-    return np.percentile(slopes, percentile, axis=1)
+    return np.sort(slopes, axis=1)[
+        :, round(percentile / 100 * (len(at) - 1))
+    ]  # Several times quicker than NumPy's own.

@@ -7,6 +7,7 @@ import numpy as np
 
 from recognition.pages.flat import SCALE, FlatPage
 from recognition.pages.layout import DOT_RADIUS, Box, Rule
+from recognition.pages.masks import closed, grown
 
 WIDEST_STROKE = 15  # Pixels. Anything broader is a shadow, a smudge or the paper itself.
 DARKEST_PAPER = 110  # Broad and darker still is a scribble.
@@ -81,7 +82,7 @@ def mended(darkness: np.ndarray, span: int) -> np.ndarray:
 
 def thin_marks(gray: np.ndarray, widest: int) -> np.ndarray:
     """The darkness of strokes under so many pixels wide, the same in any light."""
-    paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
+    paper = closed(gray, widest, widest)
     return cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, np.full_like(paper, 40)), scale=255)
 
 
@@ -97,7 +98,7 @@ def darkness_of(picture: np.ndarray, darkest_paper: int = DARKEST_PAPER) -> np.n
 
 
 def without_folds(darkness: np.ndarray) -> np.ndarray:
-    coarse = cv2.dilate(cv2.blur(darkness, (3, 3)), np.ones((7, 7), np.uint8))[1::3, 1::3]
+    coarse = grown(cv2.blur(darkness, (3, 3)), 7, 7)[1::3, 1::3]
     down, across = (
         np.ones(shape, np.uint8) for shape in ((FOLD[0] * SCALE // 3 + 1, 1), (1, FOLD[1] * SCALE // 3 + 1))
     )
@@ -113,7 +114,7 @@ def erase_rule(darkness: np.ndarray, rule: Rule, faintest: int) -> np.ndarray:
     band = strip[BAND:-BAND]
     strength = darkness[Box(rule.left, rule.y - 0.8, rule.right, rule.y + 0.8).pixels(SCALE)].max(axis=0)
     beside = np.maximum(strip[:BAND].max(axis=0), strip[-BAND:].max(axis=0))
-    free = cv2.dilate(beside[None], np.ones((1, 2 * SCALE), np.uint8))[0] < 1.2 * faintest
+    free = grown(beside[None], 1, 2 * SCALE)[0] < 1.2 * faintest
     bare, share = (band[:, free], 0.985) if free.sum() > 5 * SCALE else (band, 0.6)
     ordered = np.sort(bare, axis=1).astype(np.float32)
     usual, line = (ordered[:, int(rank * bare.shape[1]), None] for rank in (0.5, share))
@@ -139,12 +140,12 @@ def _around(darkness: np.ndarray, x: float, y: float) -> np.ndarray:
 def _erase_dot(darkness: np.ndarray, x: float, y: float) -> None:
     patch = _around(darkness, x, y)
     patch[_DOT > 0] = 0
-    patch[:] = np.maximum(patch, _DOT * cv2.morphologyEx(patch, cv2.MORPH_CLOSE, np.ones((1, 17), np.uint8)))
+    patch[:] = np.maximum(patch, _DOT * closed(patch, 1, 17))
 
 
 def _blur_of_dot(darkness: np.ndarray, x: float, y: float) -> float:
     """The width of the dot's edge in the direction where it is softest, which holds however heavily it is printed."""
     patch = _around(darkness, x, y).astype(np.float32)
-    down, across = (np.gradient(patch, axis=axis)[_ROUND_DOT] for axis in (0, 1))
-    steepest = min(np.ptp(slope) / 2 for slope in (down, across, (down + across) / 2**0.5, (down - across) / 2**0.5))
+    down, across = (cv2.Sobel(patch, -1, dx, 1 - dx, ksize=1, scale=0.5)[_ROUND_DOT] for dx in (0, 1))
+    steepest = np.ptp([down, across, (down + across) / 2**0.5, (down - across) / 2**0.5], axis=1).min() / 2
     return float((patch[_ROUND_DOT].max() + 1) / (steepest + 0.01) / SCALE / (2 * np.pi) ** 0.5)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from recognition.pages.ink import THICKEST_DOT, Marks, pen_of
+from recognition.pages.masks import grown
 from recognition.pages.pieces import inked_spans, pieces_of
 
 TINTED = 0.25  # How much less a coloured stroke darkens its own channel, as a share of its darkness.
@@ -47,7 +48,7 @@ class Pens(NamedTuple):
 
 def part_pens(marks: Marks, picture: np.ndarray) -> Pens:
     at = np.flatnonzero(marks.darkness > marks.faintest)
-    shades = _shades(picture, picture.reshape(-1, 3)[at])
+    shades = _shades(picture, at)
     # A JPEG smears colour, so it is judged over a few pixels.
     spread = np.zeros_like(picture)
     spread.reshape(-1, 3)[at] = 255 * shades.clip(0, 1)
@@ -81,11 +82,10 @@ def in_another_pen(rows: Sequence[Pixels], marks: Marks, picture: np.ndarray, si
     """Whether any of each row is in another colour than the rows around it start with."""
     if not rows:
         return []
-    ends = np.cumsum([len(row.xs) for row in rows])[:-1]
-    shades = np.split(_shades(picture, np.concatenate([picture[row.ys, row.xs] for row in rows])), ends)
-    hues = [
-        _hues(row.xs, own * marks.darkness[row.ys, row.xs, None], size) for row, own in zip(rows, shades, strict=True)
-    ]
+    at = np.concatenate([row.ys * picture.shape[1] + row.xs for row in rows])
+    weighted = _shades(picture, at) * np.concatenate([marks.darkness[row.ys, row.xs] for row in rows])[:, None]
+    shades = np.split(weighted, np.cumsum([len(row.xs) for row in rows])[:-1])
+    hues = [_hues(row.xs, own, size) for row, own in zip(rows, shades, strict=True)]
     pens = np.array([own[0] for own in hues])
     starts = np.array([(row.xs.min(), row.ys.mean()) for row in rows])
     odd = []
@@ -99,17 +99,17 @@ def in_another_pen(rows: Sequence[Pixels], marks: Marks, picture: np.ndarray, si
 
 def _hues(xs: np.ndarray, shades: np.ndarray, size: float) -> np.ndarray:
     """Of each run of ink that is large enough to judge."""
-    runs = np.searchsorted(inked_spans(xs, 0.2 * size)[:, 1], xs)
+    runs = np.searchsorted(inked_spans(xs, 0.2 * size)[:, 1], np.arange(xs.max() + 1))[xs]
     sums = np.column_stack([np.bincount(runs, channel) for channel in shades.T])
     areas = np.bincount(runs)
     sums = sums[areas >= min(4 * size, areas.max())]
     return sums / np.maximum(sums.sum(axis=1, keepdims=True), 1)
 
 
-def _shades(picture: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+def _shades(picture: np.ndarray, at: np.ndarray) -> np.ndarray:
     """How much of the paper's light these pixels lack, in each channel."""
     paper = np.maximum(np.median(picture[::24, ::24].reshape(-1, 3), axis=0), 1)
-    return 1 - pixels / paper.astype(np.float32)
+    return 1 - picture.reshape(-1, 3).take(at, axis=0) / paper.astype(np.float32)
 
 
 def _mask(at: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -125,7 +125,7 @@ def _in_strokes(tinted: np.ndarray, at: np.ndarray, shape: tuple[int, ...]) -> n
     if not broad.any():
         return np.zeros_like(tinted)
     seeds = _mask(at[tinted][broad[pieces]], shape)
-    return tinted & (cv2.dilate(seeds, np.ones((41, 41), np.uint8)).ravel()[at] > 0)
+    return tinted & (grown(seeds, 41, 41).ravel()[at] > 0)
 
 
 def _share(marks: Marks, at: np.ndarray, tinted: np.ndarray) -> float:
@@ -140,7 +140,7 @@ def _share(marks: Marks, at: np.ndarray, tinted: np.ndarray) -> float:
 
 def _without(marks: Marks, at: np.ndarray, tinted: np.ndarray, clear: np.ndarray, dark: np.ndarray) -> Marks:
     """Keeps what the child wrote under a correction."""
-    near = cv2.dilate(_mask(at[tinted], marks.darkness.shape), np.ones((5, 5), np.uint8)).ravel()[at] > 0
+    near = grown(_mask(at[tinted], marks.darkness.shape), 5, 5).ravel()[at] > 0
     # Where the colour lies over nothing, its clear channel is darkened by a steady share of what the dark one is.
     share = float(np.median(clear[tinted] / np.maximum(dark[tinted], 0.05)))
     under = (clear - (max(share, 0) + 0.15) * dark) / max(0.85 - share, 0.2) * (clear > 0.2)

@@ -16,7 +16,14 @@ def count_ticks(letters: np.ndarray) -> int:
     outlines = [each[:, 0] for each in cv2.findContours(letters, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]]
     last = max(outlines, key=lambda outline: outline[:, 0].max())
     before = [outline for outline in outlines if outline is not last]
-    return sum(map(_is_tick, outlines)) + (_is_cross(last) and _stands_out(last, before))
+    ticks = sum(_is_open(outline) and _is_tick(outline) for outline in outlines)
+    return ticks + (_is_open(last) and _is_cross(last) and _stands_out(last, before))
+
+
+def _is_open(outline: np.ndarray) -> bool:
+    """Large enough to judge, and made of strokes rather than loops."""
+    tall = cv2.boundingRect(outline)[3] >= SHORTEST
+    return tall and cv2.contourArea(outline) < FULLEST * cv2.contourArea(cv2.convexHull(outline))
 
 
 def _is_tick(outline: np.ndarray) -> bool:
@@ -24,8 +31,9 @@ def _is_tick(outline: np.ndarray) -> bool:
     _, top, width, height = cv2.boundingRect(outline)
     xs, ys = outline.T
     start, foot, end = outline[[xs.argmin(), ys.argmax(), (xs - ys).argmax()]]
-    (back, drop), (reach, rise) = foot - start, (end - foot) * (1, -1)
-    if height < SHORTEST or end[1] > top + 0.1 * height or reach < 0.55 * rise or back < 0.15 * width:
+    (back, drop), (reach, fall) = (foot - start).tolist(), (end - foot).tolist()
+    rise = -fall
+    if end[1] > top + 0.1 * height or reach < 0.55 * rise or back < 0.15 * width:
         return False
     return bool(0.12 * rise < drop < 0.6 * rise and reach > 1.5 * back and _lies_on(outline, start, foot, foot, end))
 
@@ -33,7 +41,7 @@ def _is_tick(outline: np.ndarray) -> bool:
 def _is_cross(outline: np.ndarray) -> bool:
     """Two straight strokes, from corner to corner."""
     left, top, width, height = cv2.boundingRect(outline)
-    if height < SHORTEST or not 0.5 < width / height < 2:
+    if not 0.5 < width / height < 2:
         return False
     across, down = (2 * (outline - (left, top)) / (width, height) - 1).T
     towards_corners = np.array([across + down, -across - down, across - down, down - across])
@@ -47,9 +55,8 @@ def _lies_on(outline: np.ndarray, *ends: np.ndarray) -> bool:
         stroke = end - start
         along = ((outline - start) @ stroke / max(stroke @ stroke, 1)).clip(0, 1)
         distances.append(np.linalg.norm(outline - start - along[:, None] * stroke, axis=1))
-    area = cv2.contourArea(outline)
-    slack = 2 * area / len(outline) + STRAY * np.ptp(outline, axis=0).max()  # The pen's width, and the hand's waver.
-    return bool(area < FULLEST * cv2.contourArea(cv2.convexHull(outline)) and np.min(distances, axis=0).max() < slack)
+    pen_width = 2 * cv2.contourArea(outline) / len(outline)
+    return bool(np.min(distances, axis=0).max() < pen_width + STRAY * np.ptp(outline, axis=0).max())
 
 
 def _stands_out(cross: np.ndarray, before: list[np.ndarray]) -> bool:

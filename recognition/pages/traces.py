@@ -7,6 +7,7 @@ import numpy as np
 
 from recognition.pages.ink import Marks, pen_of
 from recognition.pages.legibility import clarity, letters_in
+from recognition.pages.masks import grown
 from recognition.pages.pieces import pieces_of
 from recognition.pages.writing import Writing
 from recognition.reader.runtime import Reader
@@ -63,6 +64,6 @@ class TraceReader:
 
     @cached_property
     def _has_show_through(self) -> bool:
-        away_from_ink = cv2.dilate(self._marks.darkness, np.ones((9, 9), np.uint8)) < pen_of(self._marks) / 2
+        away_from_ink = grown(self._marks.darkness, 9, 9) < pen_of(self._marks) / 2
         traces = find_traces(self._marks, away_from_ink.view(np.uint8))
         return cv2.countNonZero(traces.darkness) > LEAST_SHOW_THROUGH

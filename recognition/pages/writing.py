@@ -8,6 +8,7 @@ import numpy as np
 from recognition.pages.flat import SCALE
 from recognition.pages.ink import Marks
 from recognition.pages.layout import Box
+from recognition.pages.masks import grown, reaching
 from recognition.pages.sharing import Share
 from recognition.pages.ticks import count_ticks
 
@@ -84,27 +85,21 @@ def _pen(darkness: np.ndarray) -> float:
     return float(dark[int(0.8 * len(dark))])
 
 
-def grown(mask: np.ndarray, down: int, across: int) -> np.ndarray:
-    return cv2.dilate(mask, np.ones((down, across), np.uint8))
-
-
 def _letters(mask: np.ndarray) -> np.ndarray:
     """The pieces too long to be a dot or a speck."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    long = stats[:, 2:4].max(axis=1) >= SHORTEST_STROKE
-    return mask & long[np.asarray(labels, int)]
-
-
-def reaching(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-    """The pieces that have a seed in them."""
-    count, labels = cv2.connectedComponents(mask)
-    return mask & (np.bincount(labels[seeds], minlength=count) > 0)[np.asarray(labels, int)]
+    letters = mask.copy()
+    outlines, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for index, outline in enumerate(outlines):
+        if nesting[0, index, 3] < 0 and max(cv2.boundingRect(outline)[2:]) < SHORTEST_STROKE:  # Not a hole's.
+            cv2.drawContours(letters, [outline], 0, (0,), cv2.FILLED)
+    return letters
 
 
 def _is_stacked(letters: np.ndarray) -> bool:
     """Whether letters stand over other letters, as a correction does. Accents and cross-bars are too flat to count."""
-    stats = cv2.connectedComponentsWithStats(letters)[2][1:]
-    left, top, width, height, _ = stats[stats[:, 3] >= 2 * SCALE].T
+    outlines, _ = cv2.findContours(letters, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = np.array([cv2.boundingRect(outline) for outline in outlines])
+    left, top, width, height = boxes[boxes[:, 3] >= 2 * SCALE].T
     overlap = np.minimum.outer(left + width, left + width) - np.maximum.outer(left, left)
     clear_above = (top + 0.8 * height)[:, None] <= top
     return bool(((overlap > 0) & clear_above).any(axis=1) @ width >= 3.5 * SCALE)
