@@ -1,11 +1,11 @@
 """An address for every page in the URLconf, filled in from one class."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from django.test import Client
-from django.urls import URLPattern, URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, reverse
 
 from gradebook.feedback.cards import card_for
 from gradebook.models import Answer, SchoolClass, Student, Work
@@ -13,7 +13,10 @@ from gradebook.models import Answer, SchoolClass, Student, Work
 SKIPPED = {
     "setup": "It is shown only while there is no teacher.",
     "upload": "It only redirects to a new batch.",
+    "set-password": "It is shown only to someone with a link.",
 }
+# The API takes no session, and the rest need a trained model, its samples or a token.
+LEFT_OUT = ("api/v1/", "reader/versions/", "reader/runs/", "reader/promotions/", "reader/samples/<", "account/tokens/<")
 # A page is timed once for each query string: as it opens, and at its largest.
 QUERIES = {
     "review": ["", "?letters"],
@@ -34,39 +37,58 @@ class Visit(NamedTuple):
 
 def visits(school_class: SchoolClass) -> list[Visit]:
     """To the weakest student's latest test, and retest. Raises LookupError for an address that it cannot fill in."""
-    practice = school_class.practices.get()
-    work = school_class.assignments.filter(practices=None)[0].works.all()[0]
-    page = work.pages.get()
-    teacher, student = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost")
+    work = weakest_work(school_class)
+    teacher, student = Client(SERVER_NAME="localhost"), signed_in_student(work.student)
     teacher.force_login(school_class.teachers.get())
-    student.post(reverse("student-sign-in"), {"token": card_for(work.student).token})
-    ids = {
+    ids = ids_around(work, student)
+    of_retest = _ids_of(school_class.practices.get().retests.get().works.get(student=work.student))
+    found = []
+    for name, route in routes():
+        if name in SKIPPED or route.startswith(LEFT_OUT):
+            continue
+        client = student if route.startswith("me/") else teacher
+        found += [Visit(name + query, address(route, ids) + query, client) for query in QUERIES.get(name, [""])]
+        if name in FOR_RETESTS:
+            found.append(Visit(f"{name}, retest", address(route, ids | of_retest), client))
+    return found
+
+
+def weakest_work(school_class: SchoolClass) -> Work:
+    return school_class.assignments.filter(practices=None)[0].works.all()[0]
+
+
+def signed_in_student(student: Student) -> Client:
+    client = Client(SERVER_NAME="localhost")
+    client.post(reverse("student-sign-in"), {"token": card_for(student).token})
+    return client
+
+
+def ids_around(work: Work, student: Client) -> dict[str, object]:
+    """By a route's name for it or, for a `pk`, by the part of the path before it."""
+    school_class, page = work.student.school_class, work.pages.get()
+    teacher = school_class.teachers.get()
+    return _ids_of(work) | {
         "classes": school_class.pk,
         "students": work.student_id,
-        "practice": practice.pk,
+        "teachers": teacher.pk,
+        "teacher_id": teacher.pk,
+        "practice": school_class.practices.get().pk,
         "pages": page.pk,
         "answers": _answer_to_practise(work.student, student),
         "number": 1,
         "blank_pk": work.assignment.worksheet.blanks.get().pk,
         "key": page.upload.batch,
     }
-    of_test, of_retest = _ids_of(work), _ids_of(practice.retests.get().works.get(student=work.student))
-    found = []
-    for name, route in _routes(get_resolver().url_patterns):
-        if name in SKIPPED:
-            continue
-        # A `pk` is named by the part of the path before it.
-        wanted = {id: before if id == "pk" else id for before, id in re.findall(r"(?:([\w-]+)/)?<\w+:(\w+)>", route)}
-        if not set(wanted.values()) <= {*ids, *of_test}:
-            raise LookupError(f"Give {name} ({route}) an address in {__name__}, or a reason in SKIPPED.")
-        client = student if route.startswith("me/") else teacher
-        test, retest = (
-            reverse(name, kwargs={id: (ids | own)[kind] for id, kind in wanted.items()}) for own in (of_test, of_retest)
-        )
-        found += [Visit(name + query, test + query, client) for query in QUERIES.get(name, [""])]
-        if name in FOR_RETESTS:
-            found.append(Visit(f"{name}, retest", retest, client))
-    return found
+
+
+def address(route: str, ids: Mapping[str, object]) -> str:
+    def filled(place: re.Match[str]) -> str:
+        kind = route[: place.start()].rstrip("/").rpartition("/")[2] if place[1] == "pk" else place[1]
+        if kind not in ids:
+            raise LookupError(f"Give {kind} ({route}) an id in {__name__}, or the route a reason in SKIPPED.")
+        return str(ids[kind])
+
+    return "/" + re.sub(r"<(?:\w+:)?(\w+)>", filled, route)
 
 
 def _ids_of(work: Work) -> dict[str, object]:
@@ -78,10 +100,11 @@ def _ids_of(work: Work) -> dict[str, object]:
     }
 
 
-def _routes(patterns: Iterable[URLPattern | URLResolver], start: str = "") -> Iterator[tuple[str, str]]:
-    for each in patterns:
+def routes(under: URLResolver | None = None, start: str = "") -> Iterator[tuple[str, str]]:
+    """Every route's name and path."""
+    for each in (under or get_resolver()).url_patterns:
         if isinstance(each, URLResolver):
-            yield from _routes(each.url_patterns, f"{start}{each.pattern}")
+            yield from routes(each, f"{start}{each.pattern}")
         else:
             yield str(each.name), f"{start}{each.pattern}"
 
