@@ -1,8 +1,6 @@
 """Right, wrong, blank or for review: the key's likelihood weighed against its likeliest rival's."""
 
-import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,19 +8,12 @@ from functools import partial
 
 from Levenshtein import distance
 
-from recognition.reader.ctc import Frame, Search, likeliest, probability_of
+from recognition.reader.ctc import Search, likeliest
 from recognition.reader.reading import CROSSED_OUT, Reading
+from recognition.reader.rivals import Rivals, log
 from recognition.reader.rules import Kind, Punctuation, Rules, comparable, tidy, without_accents
-from recognition.reader.slips import rare_slips
 from recognition.reader.transcript import BEAM, compared_frames, pooled, transcripts
 
-# The margin is log P(key) - log P(best reading).
-_RIGHT_MARGIN = -2.5
-_RIGHT_MARGIN_IF_MISREAD = -5.0
-# What a wrong answer's margin must reach: so much for each edit, and more for rare slips and unclear ink.
-_AN_EDIT, _A_RARE_SLIP, _ILLEGIBILITY = -7.0, -5.0, 4.0
-_PROOF_FOR_A_WORD = -21.0  # Enough, whatever those add up to.
-_LEGIBLE_LINE = 0.7  # Each further word is a chance of a confident misreading, so a line must be clear throughout.
 _SURE = 0.95
 # Characters told apart only by size or by a flick of the pen, and gaps, which no two hands keep alike.
 _SAME_SHAPE = str.maketrans("CKMOPSUVWXYZIl/,;", "ckmopsuvwxyz111.:", " ")
@@ -63,51 +54,20 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules, caution: float = 
     answers = pooled(likeliest(frames), lambda tokens: comparable(tokens, rules))
     best = next(iter(answers))
 
-    margins = {best: 0.0} if best in accepted else {form: _margin(form, answers, frames) for form in accepted}
-    credible = [form for form, margin in margins.items() if margin >= _benefit(form, best, rules) / max(caution, 1)]
-    if best and credible:
-        form = max(credible, key=margins.__getitem__)
+    rivals = {} if best in accepted else {form: Rivals(form, answers, frames, rules) for form in accepted}
+    allowed = [form for form in rivals if rivals[form].allow_the_key(caution)] if rivals else [best]
+    if best and allowed:
+        form = min(allowed, key=lambda form: rivals[form].lead) if rivals else best
         return Judgement(Verdict.RIGHT, text, confidence, accepted[form], near_miss=False, sure=form == written)
 
     near = sum(share for answer, share in answers.items() if _near_miss(answer, accepted, rules))
     near /= sum(answers.values()) or 1.0
     key = accepted[_closest(best, accepted)]
-    if 0.1 < near < 0.9 or any(
-        _may_be_misread(best, written, form) or margin > caution * _proof(form, best, answers[best], rules)
-        for form, margin in margins.items()
-    ):
+    ruled_out = all(each.rule_out_the_key(caution) for each in rivals.values())
+    if 0.1 < near < 0.9 or not ruled_out or any(_may_be_misread(best, written, form) for form in accepted):
         return Judgement(Verdict.REVIEW, text, confidence, key, near_miss=False, sure=False)
     sure = confidence >= _SURE and written == best and not _crossed_out(reading)
     return Judgement(Verdict.WRONG, text, confidence, key, near_miss=near >= 0.9, sure=sure)
-
-
-def _margin(key: str, answers: dict[str, float], frames: Sequence[Frame]) -> float:
-    best = next(iter(answers))
-    if key in answers:
-        return _log(answers[key]) - _log(answers[best])
-    # Both by the forward sum, so that ink which does not count weighs the same on each.
-    return min(_log(probability_of(_tokens(key), frames)) - _log(probability_of(_tokens(best), frames)), -1e-9)
-
-
-def _benefit(key: str, best: str, rules: Rules) -> float:
-    """The lowest margin that is still right."""
-    if rules.kind == Kind.NUMBER:
-        return 0  # 5 for -5 is just the slip that a child makes.
-    # In vocabulary a child may be reaching for another word altogether, so no letter is unlikely.
-    misread = rules.kind != Kind.VOCABULARY and rare_slips(key, best, rules) == distance(key, best)
-    return _RIGHT_MARGIN_IF_MISREAD if misread else _RIGHT_MARGIN
-
-
-def _proof(key: str, best: str, legibility: float, rules: Rules) -> float:
-    """The highest margin that is surely wrong.
-
-    A misspelling differs clearly in a letter or two. Hard handwriting differs faintly in many, which adds up.
-    """
-    edits, words = distance(best, key), 1 + key.count(" ")
-    if words > 1 and legibility < _LEGIBLE_LINE and 3 * edits <= len(key):
-        return -math.inf
-    needed = _AN_EDIT * edits + _A_RARE_SLIP * rare_slips(key, best, rules) + _ILLEGIBILITY * _log(legibility)
-    return max(needed, _PROOF_FOR_A_WORD * words)
 
 
 def _may_be_misread(best: str, written: str, key: str) -> bool:
@@ -151,7 +111,7 @@ def alternatives(reading: Reading, keys: Sequence[str], rules: Rules, count: int
 
     def plausibility(form: str) -> float:
         # Children's misspellings stay near the word: each further edit makes one about a seventh as likely.
-        return _log(scores[form]) - 2 * min(distance(form, key) for key in accepted)
+        return log(scores[form]) - 2 * min(distance(form, key) for key in accepted)
 
     return [spellings[form] for form in sorted(scores, key=plausibility, reverse=True)[:count]]
 
@@ -181,11 +141,3 @@ def _near_miss(answer: str, accepted: dict[str, str], rules: Rules) -> bool:
         or without_accents(answer).lower() == without_accents(key).lower()
         for key in accepted
     )
-
-
-def _tokens(text: str) -> str:
-    return unicodedata.normalize("NFD", text)
-
-
-def _log(probability: float) -> float:
-    return math.log(max(probability, 1e-300))

@@ -40,3 +40,8 @@ def test_only_changes_that_no_sound_or_mirror_explains_are_rare(key, written, co
 def test_a_rare_slip_needs_clearer_ink_than_a_common_one_and_the_text_is_left_as_read(other, chance, rules, verdict):
     judgement = judge(seen("ope", {"n": chance, other: 1 - chance}), ["open"], rules)
     assert (judgement.verdict, judgement.text) == (verdict, "ope" + other)
+
+
+def test_a_clear_misspelling_is_wrong_even_if_another_letter_is_misread():
+    reading = seen("f", {"v": 0.7, "r": 0.3}, "end")
+    assert judge(reading, ["friend"], Rules()).verdict == "wrong"
