@@ -7,10 +7,10 @@ from django.db import transaction
 
 from recognition.reader.rules import Kind, Punctuation, tidy
 from worksheets.keys import check_keys, check_printable
-from worksheets.limits import MAX_POINTS, MAX_QUESTIONS
+from worksheets.limits import MAX_FILE_BYTES, MAX_POINTS, MAX_QUESTIONS
 from worksheets.models import KINDS, Question, Worksheet
 from worksheets.passage import passage_entries, respelt
-from worksheets.tables import MAX_FILE_BYTES, text_of
+from worksheets.tables import text_of
 from worksheets.wordlist import Entry, entries_in, split_keys
 
 # A browser must not "correct" a key, nor what a child wrote.

@@ -72,7 +72,7 @@ def _rows(text: str, separator: str, most: int) -> Iterator[Row]:
             if any(row.cells) and not row.cells[0].startswith(("sep=", "# ", "```")):
                 yield row
     except csv.Error as error:
-        raise ValidationError(f"Line {reader.line_num} can't be read as part of a table: {error}.") from error
+        raise ValidationError(f"Line {reader.line_num} is far too long, or follows an unclosed quote.") from error
 
 
 def _plain(cell: str) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Reading takes time by the XML tag, not by the byte, and a style takes many times as long as a cell.
 MAX_CELL_TAGS = 600_000
 MAX_OTHER_TAGS = 100_000
+_ROWS_OF_A_SHEET = 2**20
 _HOLDS_CELLS = re.compile(r"xl/(worksheets/[^/]+|sharedStrings\.xml|calcChain\.xml)")
 
 
@@ -71,13 +72,17 @@ def _text(rows: Iterator[tuple["ReadOnlyCell", ...]], name: str) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t")
     room = MAX_FILE_BYTES  # One long string, stored once, can fill every cell.
-    for row in islice(rows, MAX_LINES + 1):
-        cells = {place: _shown(cell) for place, cell in enumerate(row) if cell.value is not None}
-        if (room := room - sum(map(len, cells.values()))) < 0:
+    previous = None
+    for number, row in enumerate(islice(rows, _ROWS_OF_A_SHEET), 1):
+        # Formatting alone can reach a sheet's last row. The rows between all come as one empty tuple.
+        cells = {} if row is previous else {at: _shown(cell) for at, cell in enumerate(row) if cell.value is not None}
+        previous = None if cells else row
+        if cells and number > MAX_LINES:
+            raise ValidationError(f"{name} has something in row {number:,}. A list has at most {MAX_LINES:,} rows.")
+        if cells and (room := room - sum(map(len, cells.values()))) < 0:
             raise _too_much(name)
-        writer.writerow([cells.get(place, "") for place in range(max(cells, default=-1) + 1)])
-    if not text.getvalue().strip() and next(rows, None):
-        raise ValidationError(f"{name} has nothing in its first {MAX_LINES:,} rows.")
+        if number <= MAX_LINES:
+            writer.writerow([cells.get(at, "") for at in range(max(cells, default=-1) + 1)])
     return text.getvalue()
 
 

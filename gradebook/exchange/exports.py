@@ -70,9 +70,7 @@ def _download(title: str, scores: Scores, shape: Shape, laid_out: Callable[[Scor
     if shape in (Shape.CSV, Shape.CSV_SEMICOLON):
         return Download(f"{name}.csv", CSV_TYPE, excel_csv(laid_out(scores), shape == Shape.CSV_SEMICOLON))
     if shape == Shape.MOODLE and not gradebooks.moodle_keys(scores)[1]:
-        raise ValidationError(
-            "Moodle needs each student's e-mail address or ID. Add them from its grades first."
-        )
+        raise ValidationError("Moodle needs each student's e-mail address or ID. Add them from its grades first.")
     rows = gradebooks.canvas_rows(scores) if shape == Shape.CANVAS else gradebooks.moodle_rows(scores)
     if not rows:
         raise ValidationError(f"{shape.label} takes only final scores, and there are none yet.")

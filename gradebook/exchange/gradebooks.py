@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from gradebook.exchange.scores import Scores, is_final, percent
+from gradebook.exchange.scores import Column, Scores, is_final, percent
 from gradebook.exchange.spreadsheets import Cell, Rows
 from gradebook.models import Student, Work
 
@@ -17,10 +17,7 @@ def canvas_rows(scores: Scores) -> Rows:
     names, emails = Counter(student.name for student in scores.students), _unique(scores, "email")
     rows: list[list[Cell]] = []
     for student in _present(scores):
-        marks: list[Cell] = []
-        for column in columns:
-            work = column.works.get(student.pk)
-            marks.append(work and ("EX" if work.excused else column.score(work) if is_final(work) else None))
+        marks = [_canvas_mark(column, column.works.get(student.pk)) for column in columns]
         if any(mark is not None for mark in marks):  # An empty row could only rub out marks that are there.
             # By name, Canvas would take namesakes for one child. With a number, it asks.
             name = f"{student.name} ({student.namesake})" if names[student.name] > 1 else student.name
@@ -51,6 +48,12 @@ def moodle_keys(scores: Scores) -> tuple[str, dict[Student, str]]:
 def unknown_to_moodle(scores: Scores) -> list[Student]:
     _, keys = moodle_keys(scores)
     return [student for student in _present(scores) if student not in keys]
+
+
+def _canvas_mark(column: Column, work: Work | None) -> Cell:
+    if work and work.excused:
+        return "EX"
+    return column.score(work) if work and is_final(work) else None
 
 
 def _moodle_mark(work: Work | None) -> Cell:

@@ -17,7 +17,10 @@ def class_rows(scores: Scores) -> Rows:
     rows: list[list[Cell]] = [[*WHO, *titles, "Average of final scores (%)"]]
     for student in scores.students:
         works = scores.works(student)
-        cells = [work and _score(work, column.score(work)) for column, work in zip(scores.columns, works, strict=True)]
+        cells = [
+            _score(work, column.score(work)) if work else None
+            for column, work in zip(scores.columns, works, strict=True)
+        ]
         final = [percent(work) for work in works if work and is_final(work)]
         rows.append([*_who(student), *cells, round(fmean(final), 1) if final else None])
     return rows
@@ -46,7 +49,7 @@ def assignment_rows(assignment: Assignment, scores: Scores) -> Rows:
         row = [*_who(student), _score(work, work.points), sum(question.points for question in questions.values())]
         row += [_score(work, percent(work)) if work.has_score else None, _status(work), work.comment]
         for own in map(questions.get, numbers):
-            row += [own and str(own)] if column.personal else []
+            row += [str(own or "")] if column.personal else []
             row += _answer(answers.get((work.pk, own.pk)) if own and not work.excused else None)
         rows.append(row)
     return rows

@@ -119,9 +119,9 @@ def _known(listed: Listed, student: Student) -> Change:
     if student.has_left:
         return Change(listed, student, "Has left the class. Tick to bring them back.", sure=False)
     notes = [f"Renamed from {student}"] if listed.name != student.name else []
-    for field, value in updates(listed, student).items():
+    for field in updates(listed, student):
         old = getattr(student, field)
-        notes.append(f"{LABELS[field]} changes from {old} to {value}" if old else f"{LABELS[field]} added")
+        notes.append(f"{LABELS[field]} was {old}" if old else f"{LABELS[field]} added")
     note = ", ".join(notes) or UNCHANGED
     return Change(listed, student, note[0].upper() + note[1:])
 

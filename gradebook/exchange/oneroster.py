@@ -1,5 +1,6 @@
 """A school's classes, from a OneRoster 1.0, 1.1 or 1.2 ZIP."""
 
+import re
 import zipfile
 from collections import Counter, defaultdict
 from pathlib import PurePosixPath
@@ -10,11 +11,12 @@ from django.utils import timezone
 from gradebook.roster.names import COLUMNS, NAMING, WITHDRAWN, Listed, listed_at, students_in
 from recognition.zips import read_member
 from worksheets.limits import MAX_UNPACKED_BYTES
-from worksheets.tables import Table, cell_at, column_names, decoded, headed_table
+from worksheets.tables import Table, cell_at, column_names, decoded, headed_table, heading
 
 MAX_ZIP_BYTES = 10_000_000
 MAX_ROWS = 100_000
 
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CLASSES = column_names(id="sourcedid", status="status", title="title", code="classcode")
 _ENROLLMENTS = column_names(of="classsourcedid", user="usersourcedid", role="role", status="status", end="enddate")
 
@@ -27,7 +29,9 @@ def files_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 def students_of(archive: zipfile.ZipFile) -> list[Listed]:
     """Each student once for each of their classes. Only an enrolment as a student counts, so no adult does."""
     files = files_in(archive)
-    needed = {name: files[name] for name in ("users.csv", "classes.csv", "enrollments.csv") if name in files}
+    needed: dict[str, zipfile.ZipInfo] = {
+        name: files[name] for name in ("users.csv", "classes.csv", "enrollments.csv") if name in files
+    }
     if sum(entry.file_size for entry in needed.values()) > MAX_UNPACKED_BYTES:
         raise ValidationError(f"This roster unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB. Export one school.")
 
@@ -52,7 +56,7 @@ def _table(text: str, name: str, headings: dict[str, str], needed: set[str]) -> 
     if not table or not needed <= set(table.columns):
         raise ValidationError(f"{name} does not have OneRoster's headings. Export the roster again.")
     status = table.columns.get("status")
-    return table._replace(rows=[row for row in table.rows if cell_at(row, status).lower() not in WITHDRAWN])
+    return table._replace(rows=[row for row in table.rows if heading(cell_at(row, status)) not in WITHDRAWN])
 
 
 def _values(table: Table, *columns: str) -> list[list[str]]:
@@ -74,8 +78,10 @@ def _enrolled(enrollments: Table) -> list[tuple[str, str]]:
     today = timezone.localdate().isoformat()
     ends: dict[str, dict[str, str]] = defaultdict(dict)
     for of, user, role, end in _values(enrollments, "of", "user", "role", "end"):
-        if role.lower() == "student":
-            until = min(end, today) if end[:4].isdigit() else today
+        if heading(role) == "student":
+            if end and not _DATE.match(end):
+                raise ValidationError(f"enrollments.csv ends one on “{end[:30]}”. OneRoster's dates are like {today}.")
+            until = min(end or today, today)
             ends[of][user] = max(until, ends[of].get(user, ""))
     last = {of: max(users.values()) for of, users in ends.items()}
     return [(of, user) for of, users in ends.items() for user, until in users.items() if until == last[of]]

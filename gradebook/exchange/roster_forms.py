@@ -71,9 +71,7 @@ def preview_of(plan: Plan) -> forms.BaseFormSet:
     for row, change in zip(preview, plan.changes, strict=True):
         if names and not (change.student and change.sure):
             name = change.student.name if change.student else change.listed.name
-            likely = process.extract(
-                name, names, scorer=fuzz.token_sort_ratio, limit=MOST_OFFERED
-            )
+            likely = process.extract(name, names, scorer=fuzz.token_sort_ratio, limit=MOST_OFFERED)
             choices = [(student.pk, f"The same child as {student}") for _, _, student in likely]
             row.fields["student"].widget = forms.Select(choices=[("", "A new student"), *choices])
     return preview

@@ -8,11 +8,12 @@ from typing import TypeAlias
 Cell: TypeAlias = str | float | None
 Rows: TypeAlias = Sequence[Sequence[Cell]]
 
-_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
+_FORMULA = re.compile(r"\s*[-=+@\t\r]")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # What Excel would turn into a number, a date, a time or a truth value. None of these can hold a quote.
 _CONVERTED = re.compile(
-    rf"(?=.*\d)(?:[-+\d.,:/%$£€() ]|\de|[ap]m\b|{_MONTH}(?![a-z]))++|true|false", re.IGNORECASE | re.ASCII
+    rf"(?=.*\d)(?:[-+\d.,:/%$£€() ]|(?<=\d)e(?=[-+]?\d)|[ap]m\b|{_MONTH}(?![a-z]))++|true|false",
+    re.IGNORECASE | re.ASCII,
 )
 _SURVIVES = re.compile(r"0|[1-9]\d{0,10}")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

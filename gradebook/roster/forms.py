@@ -1,14 +1,12 @@
-from collections import Counter
 from collections.abc import Iterable
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from gradebook.roster.models import MAX_NAME_LENGTH, MAX_STUDENTS, SchoolClass, Student
-from gradebook.roster.names import Listed, names_in
-from worksheets.forms import LIST_FILES, PrintedField, blaming
-from worksheets.tables import MAX_FILE_BYTES, text_of
+from gradebook.roster.models import MAX_STUDENTS, SchoolClass, Student
+from gradebook.roster.names import Listed
+from worksheets.forms import PrintedField
 
 
 class ClassForm(forms.ModelForm):
@@ -16,49 +14,6 @@ class ClassForm(forms.ModelForm):
         model = SchoolClass
         fields = ["name", "variety", "paper"]
         field_classes = {"name": PrintedField}
-
-
-class NamesForm(forms.Form):
-    names = forms.CharField(
-        label="Students' names",
-        required=False,
-        strip=False,
-        max_length=MAX_FILE_BYTES,
-        widget=forms.Textarea({"rows": 10, "spellcheck": "false"}),
-        help_text="One on each line, or paste them from a spreadsheet.",
-    )
-    file = forms.FileField(label="Or choose a CSV or Excel file", required=False, widget=forms.FileInput(LIST_FILES))
-    found: list[str]
-
-    def clean(self) -> None:
-        if self.errors:
-            return
-        file, typed = self.cleaned_data["file"], self.cleaned_data["names"]
-        with blaming("file" if file else "names"):
-            self.found = names_in(text_of(file)) if file else []
-            if typed.strip() or not file:
-                self.found += names_in(typed)
-
-
-class PreviewRow(forms.Form):
-    add = forms.BooleanField(required=False)
-    name = PrintedField(max_length=MAX_NAME_LENGTH, required=False)
-
-
-Preview = forms.formset_factory(PreviewRow, extra=0)
-
-
-def preview_rows(names: Iterable[str], present: Iterable[Student]) -> list[dict[str, object]]:
-    """Names that the class already has start unticked, so that the same register can be imported again."""
-    already = Counter(student.name.casefold() for student in present)
-    seen: Counter[str] = Counter()
-    rows: list[dict[str, object]] = []
-    for name in names:
-        seen[name.casefold()] += 1
-        new = seen[name.casefold()] > already[name.casefold()]
-        note = "Already in the class" if not new else "Shares a name" if seen[name.casefold()] > 1 else ""
-        rows.append({"name": name, "add": new, "note": note})
-    return rows
 
 
 @transaction.atomic
@@ -92,3 +47,10 @@ class StudentForm(forms.ModelForm):
             "forgive_reversals": "Their answers are marked again, past ones too.",
             "has_left": "Their marks are kept. They get no new sheets.",
         }
+
+    def clean_school_id(self) -> str:
+        school_id: str = self.cleaned_data["school_id"]
+        classmates = Student.objects.filter(school_class=self.instance.school_class_id, has_left=False)
+        if school_id and (other := classmates.filter(school_id=school_id).exclude(pk=self.instance.pk).first()):
+            raise ValidationError(f"{other} has this ID.")
+        return school_id

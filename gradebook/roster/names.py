@@ -33,6 +33,7 @@ _ADULTS = {"teacher", "editingteacher", "ta", "aide", "staff", "administrator", 
 _NOT_STUDENTS = {"date", "fecha", "datum", "points", "puntos", "punkte", "pointspossible", "classaverage", "average"}
 _TEST_STUDENT = "Test Student"
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}")
+_WHOLE = re.compile(r"^(\d+)\.0$")  # An ID that has been through a program as a number.
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _NOT_A_NAME = re.compile(r"[\d@]|^[MF]$|^(?i:male|female)$")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
@@ -52,6 +53,8 @@ class Listed(NamedTuple):
 
 def students_in(text: str) -> list[Listed]:
     table = headed_table(text, COLUMNS, NAMING)
+    if not table and (nameless := headed_table(text, COLUMNS, {"school_id", "email"})):
+        raise ValidationError(f"No heading on line {nameless.header.line} is for names. Head their column “Name”.")
     listed = _headed(table) if table else _unheaded(text)
     return [each for each in listed if each.name and not _TOTAL.match(each.name)]
 
@@ -92,7 +95,10 @@ def listed_at(row: Row, columns: dict[str, int]) -> Listed:
     grade = cell("grades") if "sourced_id" in columns else ""
     group = cell("group") or (grade and f"Grade {grade}")
     email = _email_among([cell("email"), cell("login")])
-    return Listed(name, cell("school_id", "sourced_id", "id"), email, cell("canvas_id"), group)
+    school_id, canvas_id = (
+        _WHOLE.sub(r"\1", each) for each in (cell("school_id", "sourced_id", "id"), cell("canvas_id"))
+    )
+    return Listed(name, school_id, email, canvas_id, group)
 
 
 def _unheaded(text: str) -> list[Listed]:
@@ -121,7 +127,3 @@ def _joined(cells: list[str]) -> str:
 def _first_name_first(name: str) -> str:
     last, comma, first = (part.strip() for part in name.partition(","))
     return f"{first} {last}" if comma and first and "," not in first and not _SUFFIX.fullmatch(first) else name
-
-
-def names_in(text: str) -> list[str]:
-    return [each.name for each in students_in(text)]

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from gradebook.roster.names import names_in
-from worksheets.tables import MAX_FILE_BYTES, text_of
+from gradebook.exchange.rosters import read_roster
+from worksheets.limits import MAX_FILE_BYTES
+from worksheets.tables import text_of
 from worksheets.wordlist import entries_in
 
 NAMES = ["Zoë O'Hara", "José Núñez"]
@@ -22,6 +23,10 @@ def workbook(*rows):
         book.active.append(row)
     book.save(saved := io.BytesIO())
     return ContentFile(saved.getvalue(), "list.xlsx")
+
+
+def names_in(text):
+    return [each.name for each in read_roster(None, text)]
 
 
 def questions(text, **options):

@@ -13,7 +13,8 @@ def confirm(web, address, preview):
     """Submits the preview as it was shown."""
     formset = preview.context["preview"]
     fields = [*formset.management_form, *(field for row in formset for field in row)]
-    return web.post(address, CLASS | {"confirmed": ""} | {each.html_name: each.value() for each in fields})
+    sent = {each.html_name: each.value() for each in fields if each.value() is not None}
+    return web.post(address, CLASS | {"confirmed": "", "size": preview.context["size"]} | sent)
 
 
 def pages_of(response):
