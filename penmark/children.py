@@ -34,6 +34,10 @@ def supervised(module: str, nudge: threading.Event | None = None) -> Iterator[No
                         wanted.clear()
                         with suppress(OSError):  # It has just died, and the next one starts by looking for work.
                             child.stdin.write(b".")
+                child.stdin.close()
+                with suppress(subprocess.TimeoutExpired):  # It may still be starting up, and not yet listening.
+                    child.wait(FAREWELL_SECONDS)
+                child.kill()
             if child.returncode == 0 or stopping.is_set():
                 return
             if child.returncode != AFRESH:
