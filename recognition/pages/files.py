@@ -33,6 +33,7 @@ MAX_SWELLING = 50  # Times its own size that a large ZIP may unpack to. Photos a
 
 # The longer side that reading needs: 150 dpi on a page that fills the picture.
 READING_SIDE = 1750
+BAND_ROWS = 64
 
 DAMAGED = "This file is damaged or was cut short. Save or send it again."
 LOCKED = "This file is password-protected. Save a copy without the password."
@@ -215,19 +216,33 @@ def _tiff_pages(picture: Image) -> int:
 
 def _for_reading(picture: Image) -> Image:
     """Upright RGB on white, shrunk by the largest whole factor that leaves READING_SIDE."""
-    from PIL import Image, ImageOps
+    from PIL import ImageOps
 
     shrink = max(picture.size) / READING_SIDE
     if shrink >= 2:
         picture.draft(None, (max(1, int(picture.width / shrink)), max(1, int(picture.height / shrink))))
     picture.load()
-    if picture.mode.startswith("I"):
-        picture = picture.convert("I").point(lambda level: level / 257).convert("L")
-    elif picture.mode not in ("L", "RGB", "RGBA") or "transparency" in picture.info:
-        picture = picture.convert("RGBA" if picture.has_transparency_data else "L" if picture.mode == "1" else "RGB")
-    if (factor := max(picture.size) // READING_SIDE) > 1:
-        picture = picture.reduce(factor)
+    factor = max(max(picture.size) // READING_SIDE, 1)
+    if picture.mode in ("L", "RGB") and "transparency" not in picture.info:
+        picture = picture.reduce(factor) if factor > 1 else picture
+    else:
+        picture = _reduced_in_bands(picture, factor)
     ImageOps.exif_transpose(picture, in_place=True)
-    if picture.mode == "RGBA":
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
     return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
+def _reduced_in_bands(picture: Image, factor: int) -> Image:
+    """Changing a picture's mode copies it, and a whole copy of a large one would double the memory or worse."""
+    from PIL import Image
+
+    small = Image.new("RGB", (-(-picture.width // factor), -(-picture.height // factor)), "white")
+    small.info = {key: value for key, value in picture.info.items() if key != "transparency"}
+    for top in range(0, picture.height, BAND_ROWS * factor):
+        band = picture.crop((0, top, picture.width, min(top + BAND_ROWS * factor, picture.height)))
+        if band.mode.startswith("I"):
+            band = band.convert("I").point(lambda level: level / 257).convert("L")
+        else:
+            band = band.convert("RGBA" if band.has_transparency_data else "L" if band.mode == "1" else "RGB")
+        band = band.reduce(factor)
+        small.paste(band, (0, top // factor), band if band.mode == "RGBA" else None)
+    return small

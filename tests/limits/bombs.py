@@ -43,6 +43,10 @@ def picture_claiming(kind, side):
     return patched(data, after, skip, struct.pack(layout, side, side))
 
 
+def blank_png(mode, side):
+    return saved(Image.new(mode, (side, side)), "PNG", compress_level=1).getvalue()
+
+
 def pdf_of(pages, side):
     document = pypdfium2.PdfDocument.new()
     for _ in range(pages):

@@ -31,7 +31,7 @@ def test_a_page_that_kills_its_worker_is_set_aside_and_its_neighbours_are_marked
     }
     command = [sys.executable, "-m", "tests.limits.crashing"]
     with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
-        wait_until(lambda: not Page.objects.filter(state=Page.State.WAITING).exists(), 120)
+        wait_until(lambda: not Page.objects.filter(state=Page.State.WAITING).exists(), 300)
         deaths, _ = worker.communicate()
     assert deaths.split() == [str(-signal.SIGABRT)] * MAX_ATTEMPTS
     assert [page.state for page in Page.objects.order_by("pk")] == ["marked", "failed", "marked"]

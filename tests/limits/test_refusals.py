@@ -7,11 +7,12 @@ import sys
 import zipfile
 
 import pytest
+from PIL import Image
 
 from recognition.pages.files import UnreadableFile, open_page
 from tests.exchange.files import oneroster, zipped
 from tests.limits import bombs
-from tests.pages.test_files import png_claiming
+from tests.pages.test_files import ORIENTATION, png_claiming, quarters, saved
 
 PICTURES = ["PNG", "TIFF", "HEIF", "AVIF", "GIF", "BMP"]
 LAUGHS = "".join(f'<!ENTITY e{at + 1} "{f"&e{at};" * 10}">' for at in range(9))
@@ -22,6 +23,7 @@ UPLOADS = {
     # Its decoder reserves the whole canvas, untouched, before it gives the size. The cap refuses that.
     "WEBP": (lambda: bombs.picture_claiming("WEBP", 16_000), "UnreadableFile"),
     "JPEG": (lambda: bombs.picture_claiming("JPEG", 60_000), "210 megapixels"),
+    "49 megapixels of 16-bit grey": (lambda: bombs.blank_png("I;16", 7000), "A picture of (1750, 1750, 3)"),
     "a ribbon of a picture": (lambda: png_claiming(1, 100_000_000), "65,535 pixels long"),
     "a PDF page miles wide": (lambda: bombs.pdf_of(1, 10**7), "A picture of (2188, 2188, 3)"),
     "a huge picture in a PDF": (bombs.pdf_with_a_huge_picture, "210 megapixels"),
@@ -71,6 +73,14 @@ def results(tmp_path):
             (tmp_path / f"{name}{suffix}").write_bytes(make())
     output = subprocess.check_output([sys.executable, "-m", "tests.limits.capped", tmp_path], text=True)
     return dict(map(json.loads, output.splitlines()))
+
+
+def test_a_large_transparent_picture_is_shrunk_whole_upright_and_on_white():
+    large, exif = Image.new("RGBA", (3501, 301)), Image.Exif()
+    large.paste("black", (0, 0, 1750, 150))
+    exif[ORIENTATION] = 6
+    photo = open_page(saved(large, "PNG", exif=exif))
+    assert (photo.shape, quarters(photo)) == ((1751, 151, 3), [1, 0, 1, 1])
 
 
 def test_a_huge_webp_is_refused_for_its_size():
