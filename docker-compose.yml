@@ -1,4 +1,4 @@
-# POSTGRES_PASSWORD must be set, in the environment or in .env. See docs/running.md.
+# POSTGRES_PASSWORD must be set, in the environment or in .env. See docs/deploying.md.
 x-penmark: &penmark
   build: .
   restart: unless-stopped
@@ -6,7 +6,14 @@ x-penmark: &penmark
     DATABASE_URL: postgres://penmark:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD, using letters and digits}@postgres/penmark
     REDIS_URL: redis://redis:6379/0
     PENMARK_URL: ${PENMARK_URL:-}
+    PENMARK_PROXY: ${PENMARK_PROXY:-}
     PENMARK_TIME_ZONE: ${PENMARK_TIME_ZONE:-UTC}
+    PENMARK_THREADS: ${PENMARK_THREADS:-}
+    PENMARK_SECRET_KEY: ${PENMARK_SECRET_KEY:-}
+    PENMARK_S3_URL: ${PENMARK_S3_URL:-}
+    PENMARK_S3_KEY: ${PENMARK_S3_KEY:-}
+    PENMARK_S3_SECRET: ${PENMARK_S3_SECRET:-}
+    PENMARK_S3_REGION: ${PENMARK_S3_REGION:-}
   volumes:
     - files:/data
   depends_on:
@@ -21,10 +28,18 @@ services:
     command: penmark serve --host 0.0.0.0 --no-worker
     ports:
       - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health/')"]
 
   worker:
     <<: *penmark
-    command: penmark worker
+    command: penmark worker --only marking
+    cpu_shares: 512
+
+  trainer:
+    <<: *penmark
+    command: penmark worker --only training
+    cpu_shares: 16
 
   gpu-worker:
     <<: *penmark

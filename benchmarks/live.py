@@ -10,11 +10,12 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+import psycopg
 import requests
 
 from recognition.pages.layout import Layout
@@ -42,6 +43,15 @@ def finished(*arguments: str, data: Path, env: Mapping[str, str] = {}) -> str:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, arguments, output)
     return output
+
+
+def ask(sql: str, data: Path, env: Mapping[str, str]) -> list[tuple]:
+    """Looks in the database of the Penmark that was started with these."""
+    if url := env.get("DATABASE_URL"):
+        with psycopg.connect(url) as server:
+            return server.execute(sql).fetchall()
+    with closing(sqlite3.connect(data / "penmark.sqlite3", timeout=30)) as file:
+        return file.execute(sql).fetchall()
 
 
 def printed(process: subprocess.Popen[str], pattern: str) -> str:
