@@ -2,6 +2,7 @@ from axes.utils import reset as end_lockout
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
@@ -56,7 +57,7 @@ class SetPassword(PasswordResetConfirmView):
         teacher = super().get_user(uidb64)
         return teacher if isinstance(teacher, User) and teacher.is_active else None
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: SetPasswordForm) -> HttpResponse:
         response = super().form_valid(form)
         end_lockout(username=self.request.user.get_username())
         audit.record(teacher_of(self.request), "set their password by a link")

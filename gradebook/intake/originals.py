@@ -40,26 +40,29 @@ def photo_of(page: Page) -> files.Photo:
 
 
 def let_go(uploads: QuerySet[Upload]) -> None:
-    """Removes whichever of these uploads' originals and sources are no longer needed."""
-    settled = uploads.exclude(pages__state=Page.State.WAITING)
-    for upload in settled.exclude(file=""):
-        try:
-            for page in upload.pages.filter(MAY_BE_READ_AGAIN, source="").defer("scan"):
-                _keep_source(page)
-        except Exception:
-            log.exception("Upload %s is kept until the next try.", upload.pk)
-            continue
-        if not _worth_retrying(upload):
-            empty(settled.filter(pk=upload.pk), "file")
-    done = Page.objects.filter(upload__in=uploads).exclude(state=Page.State.WAITING).exclude(MAY_BE_READ_AGAIN)
-    if done.exclude(source="").exists():
-        empty(done, "source")
+    """Removes the original of each that has no page left to read."""
+    for upload in uploads.exclude(file=""):
+        states = set(upload.pages.order_by().values_list("state", flat=True).distinct())
+        if states == {Page.State.MARKED} or (Page.State.WAITING not in states and _can_do_without(upload)):
+            empty(Upload.objects.filter(pk=upload.pk), "file")
 
 
-def _worth_retrying(upload: Upload) -> bool:
-    """Where the fault was Penmark's, there is no clean copy to try again from."""
-    ours = upload.pages.filter(state=Page.State.FAILED, problem__in=[KEEPS_CRASHING, UNEXPECTED], source="")
-    return upload.received > timezone.now() - TIME_TO_RETRY and ours.exists()
+def drop_spent_sources(pages: QuerySet[Page]) -> None:
+    empty(pages.exclude(state=Page.State.WAITING).exclude(MAY_BE_READ_AGAIN), "source")
+
+
+def _can_do_without(upload: Upload) -> bool:
+    try:
+        for page in upload.pages.filter(MAY_BE_READ_AGAIN, source="").defer("scan"):
+            _keep_source(page)
+    except Exception:
+        log.exception("Upload %s is kept until the next try.", upload.pk)
+        return False
+    needing = Q(state=Page.State.WAITING)  # A teacher may have sent one back in the meantime.
+    if upload.received > timezone.now() - TIME_TO_RETRY:
+        # Where the fault was Penmark's, there is no clean copy to try again from.
+        needing |= Q(state=Page.State.FAILED, problem__in=[KEEPS_CRASHING, UNEXPECTED], source="")
+    return not upload.pages.filter(needing).exists()
 
 
 def _keep_source(page: Page) -> None:

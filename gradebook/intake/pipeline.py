@@ -51,6 +51,8 @@ def mark_next_pages() -> bool:
             with failing_alone(page):
                 file_answers(page, cut, found, reader.model_id)
     originals.let_go(Upload.objects.filter(pk__in=[page.upload_id for page in pages]))
+    if read_again := [page.pk for page in pages if page.source]:
+        originals.drop_spent_sources(Page.objects.filter(pk__in=read_again))
     return bool(pages)
 
 

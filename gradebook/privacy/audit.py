@@ -21,7 +21,7 @@ def record(teacher: User | None, action: str, subject: Model | None = None) -> N
 
 def with_subjects(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
     """Each with its subject's name today, or only a number if it has been deleted."""
-    names = {}
+    names: dict[tuple[str, str], str] = {}
     for kind in {entry.kind for entry in entries} - {""}:
         model, numbers = apps.get_model(kind), {entry.number for entry in entries if entry.kind == kind}
         found = {str(each.pk): str(each) for each in model._default_manager.filter(pk__in=numbers)}

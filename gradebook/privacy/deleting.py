@@ -82,7 +82,7 @@ def _erase(students: list[Student]) -> None:
 
 def _forget_odds(pages: QuerySet[Page], works: Collection[int]) -> list[int]:
     """Takes these works out of every page's odds. Gives the pages with no owner that are most likely theirs."""
-    likely = []
+    likely: list[int] = []
     for pk, work, odds in list(pages.exclude(odds=[]).exclude(work__in=works).values_list("pk", "work", "odds")):
         others = [each for each in odds if each[0] not in works]
         if work is None and sum(chance for of, chance in odds if of in works) > LIKELY:

@@ -6,8 +6,8 @@ import time
 from django.core.management import call_command
 from django.db import connection
 
-from gradebook.intake.originals import let_go
-from gradebook.models import Upload
+from gradebook.intake.originals import drop_spent_sources, let_go
+from gradebook.models import Page, Upload
 from gradebook.operating.drafts import discard_abandoned
 from gradebook.privacy import files
 from gradebook.privacy.models import Discarded
@@ -23,6 +23,7 @@ def tidy_up() -> None:
     remove_unwanted_pictures()
     forget_unlabelled()
     let_go(Upload.objects.all())
+    drop_spent_sources(Page.objects.all())
     discard_abandoned()
     files.remove(Discarded.objects.all())
     call_command("clearsessions")

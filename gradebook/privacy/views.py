@@ -18,7 +18,10 @@ MOST_FOUND = 50
 class RetentionForm(forms.Form):
     days = forms.TypedChoiceField(
         label="Keep pictures of children's work",
-        choices=[("", "Until someone deletes them"), *((days, f"For {span}") for days, span in retention.SPANS.items())],
+        choices=[
+            ("", "Until someone deletes them"),
+            *((days, f"For {span}") for days, span in retention.SPANS.items()),
+        ],
         coerce=int,
         empty_value=None,
         required=False,

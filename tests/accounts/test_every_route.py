@@ -3,7 +3,6 @@
 import copy
 from contextlib import contextmanager
 
-import pytest
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client

@@ -81,7 +81,7 @@ def test_sessions_tokens_and_phones_stop_at_once_and_for_good(web, okoye, choice
     phone = phones.join(phones.invite(okoye, uuid4()).token)
 
     def still_open():
-        by_api = Client().get("/api/v1/classes/", headers={"Authorization": f"Bearer {secret}"})
+        by_api = Client().get("/api/v1/classes", headers={"Authorization": f"Bearer {secret}"})
         return is_in(browser), by_api.status_code == 200, phones.joined(phone) is not None
 
     assert still_open() == (True, True, True)

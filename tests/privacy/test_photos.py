@@ -18,6 +18,7 @@ from gradebook.models import Page, Upload
 from gradebook.privacy import files
 from gradebook.privacy.housekeeping import tidy_up
 from tests.classroom import answers_of, give, make_class, make_teacher, photos, upload
+from tests.gradebook.test_any_paper import NUMBERED, WORDS, book
 
 WRITTEN = ["knee", "rabit", "friend"]
 PLACE = "12 Orchard Lane"
@@ -95,6 +96,16 @@ def test_a_page_marked_for_the_wrong_child_is_read_again_from_its_picture(disk, 
     mark_waiting_pages()
     assert (read(work), read(bens)) == ([], WRITTEN)
     assert disk.files() == {Page.objects.get().picture.name}
+
+
+def test_so_is_the_page_of_an_exercise_book(school_class, teacher):
+    adas, bens, _ = give(school_class, "\n".join(WORDS)).works.all()
+    [page] = upload(teacher, book("Name: Ada", "", "1. knee", "2. rabit", *NUMBERED[2:]))
+    assert page.work == adas
+    tray.disown(page)
+    tray.assign(page, bens)
+    mark_waiting_pages()
+    assert [answer.outcome for answer in answers_of(bens)] == ["right", "wrong", *["right"] * 4]
 
 
 def test_a_photo_that_penmark_failed_on_is_kept_a_week_for_another_try(disk, work, teacher):

@@ -30,7 +30,7 @@ def pages(disk, assignment):
 
 def test_old_pictures_go_only_once_an_admin_has_confirmed_it_and_marks_stay(disk, pages, web):
     old, recent = pages
-    marks = list(Answer.objects.values_list("outcome", "points", "letters"))
+    marks = set(Answer.objects.values_list("pk", "outcome", "points", "letters"))
     assert "1 picture is already older" in web.post("/admin/privacy/", {"days": 90}).text
     web.post("/admin/privacy/", {"days": 30, "confirmed": 90})
     tidy_up()
@@ -41,7 +41,7 @@ def test_old_pictures_go_only_once_an_admin_has_confirmed_it_and_marks_stay(disk
     assert disk.files() == {recent.picture.name}
     assert set(Crop.objects.values_list("answer__page", flat=True)) == {recent.pk}
     remark(Work.objects.all())
-    assert list(Answer.objects.values_list("outcome", "points", "letters")) == marks
+    assert set(Answer.objects.values_list("pk", "outcome", "points", "letters")) == marks
     assert "Photo no longer kept" in web.get(old.work.get_absolute_url()).text
     assert "removed 1 picture older" in web.get("/admin/log/").text
 
