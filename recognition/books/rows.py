@@ -60,9 +60,7 @@ def find_runs(strokes: Strokes, size: float) -> list[Row]:
     real &= strength > 0.08 * CELLS
     real[0] = False
     # Ink that no other spine would take keeps its own, or an answer could go missing.
-    reached = cv2.dilate(real[np.asarray(spines)].view(np.uint8), np.ones((2 * CELLS + 1,) * 2, np.uint8)).ravel()[
-        cells
-    ]
+    reached = grown(real[np.asarray(spines)].view(np.uint8), 2 * CELLS + 1, 2 * CELLS + 1).ravel()[cells]
     real |= np.bincount(owner, reached == 0, count) > np.maximum(np.bincount(owner, minlength=count) / 2, 4 * size)
     real[0] = False
     if not real.any():

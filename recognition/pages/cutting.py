@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import compress, islice
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from recognition.pages.corrections import childs_writing
 from recognition.pages.flat import SCALE, FlatPage
-from recognition.pages.ink import PRINT_SLACK, Ink, Marks, find_ink
+from recognition.pages.ink import PRINT_SLACK, Ink, find_ink
 from recognition.pages.layout import Area, Box, Layout, Rule
-from recognition.pages.masks import grown, reaching
-from recognition.pages.pens import in_another_pen, part_pens
-from recognition.pages.sharing import LETTER_BODY, Share, share_out
+from recognition.pages.sharing import Share, share_out
 from recognition.pages.ticks import MARKED
-from recognition.pages.traces import FAINT_SMUDGE, TraceReader, find_traces
-from recognition.pages.writing import MARGIN, Writing, clean
+from recognition.pages.traces import FAINT_SMUDGE, TraceReader, trace_on
+from recognition.pages.writing import Writing
 from recognition.reader.runtime import Reader
 
 SHARP, MOST_BLUR = 0.24, 0.35  # Millimetres of blur.
@@ -25,8 +24,6 @@ NEVER_FAINT, NEVER_SMUDGE = 70, 100
 DARK_SMUDGE = 0.4  # Darker marks that are less crisp than this are not strokes.
 LONGEST_GAP = 6.0  # mm of a printed line that may be missing.
 SHOWN_MARGIN = 2.5
-FIRST_WORD = 12.0  # mm along its line by which an answer has begun.
-TALL_LETTER = 5 * SCALE
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ def cut_answers(page: FlatPage, reader: Reader) -> list[Crop]:
 
 def cut_ink(page: FlatPage, ink: Ink, share: Callable[[Ink], list[Share]], reader: Reader) -> list[Crop]:
     """`share` gives the ink of each of the layout's rules."""
-    writings = _childs_writing(page, ink, share)
+    writings = childs_writing(page, ink, share)
     written = [writing for writing in writings if writing]
     faint = _faint_under(ink, [writing.pen for writing in written])
     marked = sum(writing.ticks for writing in written) >= MARKED
@@ -62,27 +59,6 @@ def cut_ink(page: FlatPage, ink: Ink, share: Callable[[Ink], list[Share]], reade
     lines = (_weigh(page, ink, index, writing, faint, trace_reader) for index, writing in enumerate(writings))
     crops = [_crop(page.layout, area, list(islice(lines, len(area.rules)))) for area in page.layout.answers]
     return [replace(crop, doubtful=crop.doubtful or (marked and bool(crop.lines))) for crop in crops]
-
-
-def _childs_writing(page: FlatPage, ink: Ink, share: Callable[[Ink], list[Share]]) -> list[Writing | None]:
-    """Without what is in a marking colour. Where that is all a line has, either of the two may have written it."""
-    writings = [clean(ink, each) for each in share(ink)]
-    if not _in_another_pen(page, ink, writings):
-        return writings
-    childs = replace(ink, darkness=part_pens(ink, page.picture).marks.darkness)
-    kept = [clean(childs, each) for each in share(childs)]
-    odd = _in_another_pen(page, childs, kept)
-    for index, (own, whole) in enumerate(zip(kept, writings, strict=True)):
-        if own and index in odd:
-            kept[index] = replace(own, unclear=True)
-        elif whole and not own:
-            kept[index] = replace(whole, unclear=True, ticks=0)
-    return kept
-
-
-def _in_another_pen(page: FlatPage, ink: Ink, writings: list[Writing | None]) -> set[int]:
-    written = {index: writing for index, writing in enumerate(writings) if writing}
-    return set(compress(written, in_another_pen(list(written.values()), ink, page.picture, TALL_LETTER)))
 
 
 def _faint_under(ink: Ink, pens: list[float]) -> float:
@@ -105,15 +81,8 @@ def _weigh(page: FlatPage, ink: Ink, index: int, writing: Writing | None, faint:
 
 
 def _has_faint_writing(ink: Ink, rule: Rule, reader: TraceReader) -> bool:
-    """On a line where nothing was taken for ink."""
-    window = Box(rule.left, rule.y - 7, min(rule.right, rule.left + 40), rule.y + 2.5).pixels(SCALE)
-    marks = Marks(np.pad(ink.darkness[window], MARGIN), ink.faintest)
-    traces = find_traces(marks, np.pad(np.ones_like(ink.darkness[window]), MARGIN))
-    traced, start = (traces.darkness > 0).view(np.uint8), np.zeros(marks.darkness.shape, bool)
-    start[MARGIN:, MARGIN:][Box(0, 7 - LETTER_BODY[0], FIRST_WORD, 7 - LETTER_BODY[1]).pixels(SCALE)] = True
-    ys, xs = np.nonzero(traced & reaching(grown(traced, 1, 4 * SCALE), start & np.pad(~ink.fringe[window], MARGIN)))
-    writing = clean(traces, Share(ys, xs, contested=False))
-    return writing is not None and reader.may_be_writing(writing)
+    trace = trace_on(rule, ink)
+    return trace is not None and reader.may_be_writing(trace)
 
 
 def _crop(layout: Layout, area: Area, lines: list[Line]) -> Crop:

@@ -5,16 +5,20 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from recognition.pages.ink import Marks, pen_of
+from recognition.pages.flat import SCALE
+from recognition.pages.ink import Ink, Marks, pen_of
+from recognition.pages.layout import Box, Rule
 from recognition.pages.legibility import clarity, letters_in
-from recognition.pages.masks import grown
+from recognition.pages.masks import grown, reaching
 from recognition.pages.pieces import pieces_of
-from recognition.pages.writing import Writing
+from recognition.pages.sharing import LETTER_BODY, Share
+from recognition.pages.writing import MARGIN, Writing, clean
 from recognition.reader.runtime import Reader
 
 FAINTEST_TRACE = 5
 FAINT_SMUDGE = 0.6  # Faint marks that are less crisp than this are not strokes.
 SHORTEST_LETTER = 9  # Pixels.
+ABOVE, BELOW, BEGUN_BY, LONGEST_WORD, WORD_GAP = 7, 2.5, 12, 40, 4  # Millimetres, about a printed line.
 LEAST_SHOW_THROUGH = 5000  # Pixels: half a dozen words or so.
 FIRST_LETTERS = 1.6  # Times a crop's height.
 PLAINLY_MIRRORED, PERHAPS_MIRRORED = 3.5, 2.0  # Gains in clarity. Some words read about as well either way.
@@ -33,6 +37,20 @@ def find_traces(marks: Marks, places: np.ndarray) -> Marks:
         kept = (darker & (stats[:, cv2.CC_STAT_HEIGHT] >= SHORTEST_LETTER))[pieces]
         traces.darkness[window][ys[kept], xs[kept]] = smooth[ys[kept], xs[kept]]
     return traces
+
+
+def trace_on(rule: Rule, ink: Ink) -> Writing | None:
+    """The faint word, if there is one, that starts on a printed line where an answer would."""
+    window = Box(rule.left, rule.y - ABOVE, min(rule.right, rule.left + LONGEST_WORD), rule.y + BELOW).pixels(SCALE)
+    darkness = ink.darkness[window]
+    start = np.zeros(darkness.shape, bool)
+    start[Box(0, ABOVE - LETTER_BODY[0], BEGUN_BY, ABOVE - LETTER_BODY[1]).pixels(SCALE)] = True
+    # Cleaning needs bare paper all round.
+    traces = find_traces(Marks(np.pad(darkness, MARGIN), ink.faintest), np.pad(np.ones_like(darkness), MARGIN))
+    traced = (traces.darkness > 0).view(np.uint8)
+    word = traced & reaching(grown(traced, 1, WORD_GAP * SCALE), np.pad(start & ~ink.fringe[window], MARGIN))
+    ys, xs = np.nonzero(word)
+    return clean(traces, Share(ys, xs, contested=False))
 
 
 class TraceReader:

@@ -10,9 +10,9 @@ ANSWERS = ["becos", "", *WORDS[2:4], "", *WORDS[5:10]]
 GREEN, BLUE = (20, 130, 60), (25, 45, 150)
 
 
-def marked(pen, ticked, corrected):
+def marked(pen, ticked, corrected, child=PENCIL):
     homework = sheet(ANSWERS)
-    page, rules = homework.filled(PENCIL, size=3), homework.layout.rules
+    page, rules = homework.filled(child, size=3), homework.layout.rules
     for row in ticked:
         draw(page, TICK, rules[row].right - 12, rules[row].y, pen)
     for row in corrected:
@@ -30,6 +30,11 @@ def test_a_marking_colour_is_taken_out_and_never_answers_a_blank(pen):
 
 def test_a_word_in_another_everyday_pen_goes_to_the_teacher():
     assert doubted(marked(BLUE, ticked=[], corrected=[0, 1])) == [0, 1]
+
+
+def test_a_correction_in_pencil_never_answers_for_a_child_who_writes_in_green():
+    corrected = [0, 2, 3, 5, 6, 7]
+    assert set(corrected) <= set(doubted(marked(PENCIL, ticked=[], corrected=corrected, child=GREEN)))
 
 
 def test_on_a_sheet_marked_in_the_childs_colour_any_word_may_be_the_teachers():
