@@ -19,6 +19,10 @@ busy = threading.Lock()  # A process does one run at a time.
 in_hand: list[Run] = []
 
 
+class NoLongerOurs(Exception):
+    """The run was cancelled, or another trainer has taken it over."""
+
+
 def claimable() -> QuerySet[Run]:
     return unfinished().filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()))
 

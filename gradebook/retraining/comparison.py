@@ -68,7 +68,7 @@ class Comparison:
 
     @classmethod
     def from_dict(cls, stored: Mapping) -> Self:
-        fields = {name: Paired(**each) if isinstance(each, dict) else each for name, each in stored.items()}
+        fields: dict = {name: Paired(**each) if isinstance(each, dict) else each for name, each in stored.items()}
         if fields.pop("format") != FORMAT:
             raise ValueError("These figures were stored by a newer Penmark.")
         return cls(**fields)

@@ -83,6 +83,6 @@ def watch() -> None:
     """After a spot check. Admins are told once of each fall, and the notice goes when it is over."""
     checks = Answer.objects.filter(SPOT_CHECKED).annotate(mismarked=MISMARKED).order_by("-pk")
     if fall := fall_in(list(checks.values_list("mismarked", flat=True)[: max(LATEST) + EARLIER_MOST])):
-        Notice.objects.update_or_create(kind=Notice.Kind.DRIFT, defaults={"text": str(fall)})
+        Notice.tell(Notice.Kind.DRIFT, str(fall))
     else:
         Notice.objects.filter(kind=Notice.Kind.DRIFT).delete()

@@ -202,3 +202,8 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @classmethod
+    def tell(cls, kind: Kind, text: str) -> None:
+        """One that has been seen stays seen, until whatever ends it deletes it."""
+        cls.objects.update_or_create(kind=kind, defaults={"text": text})

@@ -76,7 +76,7 @@ class Serving:
             shutil.rmtree(cache_of(version), ignore_errors=True)
             self._retry_at[version.model_id] = time.monotonic() + RETRY_SECONDS
             text = f"{version} of the reader could not be loaded, so another is marking. The log has the details."
-            Notice.objects.update_or_create(kind=Notice.Kind.LOADING, defaults={"text": text})
+            Notice.tell(Notice.Kind.LOADING, text)
             return None
         if self._retry_at.pop(version.model_id, None):
             Notice.objects.filter(kind=Notice.Kind.LOADING).delete()

@@ -10,17 +10,17 @@ from kombu.exceptions import OperationalError
 QUEUE = "training"
 
 
-@shared_task(name="do_waiting_runs", queue=QUEUE)
+@shared_task(name="do_waiting_runs")
 def do_waiting_runs() -> None:
-    from gradebook.retraining.training import do_next_run  # The web process never loads torch.
+    from gradebook.retraining.running import do_next_run  # It imports this module, by way of `runs`.
 
     while do_next_run():
         pass
 
 
-@shared_task(name="reread_waiting_work", queue=QUEUE)
+@shared_task(name="reread_waiting_work")
 def reread_waiting_work() -> None:
-    from gradebook.retraining.reading_again import reread_next
+    from gradebook.retraining.reading_again import reread_next  # The web process never loads the reader.
 
     while reread_next():
         pass
@@ -28,7 +28,7 @@ def reread_waiting_work() -> None:
 
 def send_hint(task: Task) -> None:
     with suppress(OperationalError):  # The trainer's sweeper sends another once the broker is back.
-        task.delay()
+        task.apply_async(queue=QUEUE)
 
 
 def wake_trainer(task: Task) -> None:

@@ -19,3 +19,9 @@ def renamed(tmp_path_factory):
         return weights
 
     return copy
+
+
+@pytest.fixture
+def short_exam(monkeypatch):
+    monkeypatch.setattr("gradebook.retraining.exam.MISSPELLINGS", 60)
+    monkeypatch.setattr("gradebook.retraining.exam.OF_TAUGHT_WORDS", 100)

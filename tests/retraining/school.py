@@ -18,9 +18,10 @@ from gradebook.retraining.versions import id_of, in_use
 from recognition.reader.modelfile import SHIPPED, export_of, model_info
 from recognition.reader.reading import Reading
 from recognition.training.pen import Hand
-from tests.classroom import CLEAR_HAND, answers_of, teacher_of
+from tests.classroom import CLEAR_HAND, answers_of, give, make_class, teacher_of
 
 NAMES = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo", "Gus"]  # Ben and Gus are the second and the seventh: held out.
+TAUGHT = ["friend", "because", "people", "believe", "answer", "different", "remember", "enough", "minute", "special"]
 
 
 def write(work, texts, hand=CLEAR_HAND, doubtful=False):
@@ -69,3 +70,11 @@ def stored_version(weights=SHIPPED, **changes):
     version.weights.save("weights", ContentFile(weights.read_bytes()), save=False)
     version.export.save("export", ContentFile(export_of(weights).read_bytes()))
     return version
+
+
+def stock_up(teacher, written, verify):
+    """The least that a run needs. `written` gives what a child writes for a key, and `verify` is the teacher."""
+    assignment = give(make_class(teacher, NAMES), "\n".join(TAUGHT * 5))
+    for hand, work in enumerate(assignment.works.all()):
+        verify(write(work, [written(word, at) for at, word in enumerate(TAUGHT * 5)], hand))
+    return assignment
