@@ -1,6 +1,6 @@
 """Reading a request. Serializers check only its shape: the rules are in the forms that the pages use."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import IO, TypeVar
 
 from django import forms
@@ -54,17 +54,23 @@ def read(shape: type[serializers.Serializer], sent: object, partial: bool = Fals
     """`sent` is a JSON object, or the text of a query string or a form."""
     serializer = shape(data=sent, partial=partial)
     if isinstance(sent, QueryDict):
-        refuse_others(sent, serializer.fields)
+        lists = [name for name, field in serializer.fields.items() if isinstance(field, serializers.ListField)]
+        check_names(sent, list(serializer.fields), lists)
     elif misfits := _misfits(serializer, sent):
         raise ValidationError(misfits)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
 
 
-def refuse_others(sent: Iterable[str], known: Iterable[str]) -> None:
-    """A misspelt filter would otherwise match everything."""
-    if strangers := sorted(set(sent) - set(known)):
-        raise ValidationError(dict.fromkeys(strangers, _choose_from(known)))
+def check_names(sent: QueryDict, known: Collection[str], lists: Collection[str] = ()) -> None:
+    """A filter that is misspelt, or filled from an unset variable, would otherwise match everything."""
+    for name, values in sent.lists():
+        if name not in known:
+            raise ValidationError({name: _choose_from(known)})
+        if "" in values:
+            raise ValidationError({name: "This is empty. Give it a value, or leave it out."})
+        if len(values) > 1 and name not in lists:
+            raise ValidationError({name: "Give this only once."})
 
 
 def _choose_from(known: Iterable[str]) -> str:

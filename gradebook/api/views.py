@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from gradebook.access import teacher_of, visible
-from gradebook.api.bodies import refuse_others
+from gradebook.api.bodies import check_names
 from gradebook.api.lists import PlaceSerializer
 
 M = TypeVar("M", bound=Model)
@@ -45,7 +45,7 @@ class Records(ReadOnlyModelViewSet[M]):
 
     def filter_queryset(self, queryset: QuerySet[M]) -> QuerySet[M]:  # type: ignore[override]
         filters = self.filterset_class.base_filters if self.filterset_class else []
-        refuse_others(self.request.query_params, [*filters, *PlaceSerializer().fields])
+        check_names(self.request.query_params, [*filters, *PlaceSerializer().fields])
         return super().filter_queryset(queryset)
 
     def get_object(self) -> M:

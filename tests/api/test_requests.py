@@ -103,6 +103,8 @@ def test_paging_skips_nobody_when_a_list_shrinks_meanwhile(api, teacher):
     "query",
     [
         "clas=1",
+        "school_class=",
+        "name=Ada&name=Ben",
         "school_class=one",
         "school_class=1.5",
         f"school_class={2**63}",
