@@ -34,10 +34,10 @@ def batch(request: HttpRequest, key: UUID) -> HttpResponse:
 
 
 def progress(request: HttpRequest, key: UUID) -> HttpResponse:
-    """Every open upload page asks often, so the table is drawn again only once a page has arrived or been read."""
+    """Every open upload page asks often, so the table is drawn again only once another page has been read."""
     pages = Page.objects.filter(upload__batch=key, upload__teacher=teacher_of(request))
     counts = pages.aggregate(all=Count("pk"), waiting=Count("pk", filter=Q(state=Page.State.WAITING)))
-    if request.GET.get("seen") == "{all}-{waiting}".format_map(counts):
+    if counts["waiting"] and request.GET.get("done") == str(counts["all"] - counts["waiting"]):
         return HttpResponse(status=204)
     return render(request, "intake/_progress.html", {"key": key} | _progress(request, key))
 

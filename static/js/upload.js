@@ -35,8 +35,9 @@ function pump() {
     active += 1;
     send(queue.shift()).finally(() => {
       active -= 1;
-      document.body.dispatchEvent(new Event("file-sent"));
       pump();
+      // While a progress bar shows, its panel keeps itself up to date.
+      if (!active || !document.querySelector("main progress")) document.body.dispatchEvent(new Event("file-sent"));
     });
   }
   const left = queue.length + active;

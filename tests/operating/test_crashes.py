@@ -107,7 +107,7 @@ def test_a_photo_whose_record_was_never_saved_is_removed_and_no_other(
 
 def test_the_upload_page_is_drawn_again_only_when_something_has_happened(teacher, web):
     receive(teacher, batch := uuid4(), "notes.txt", ContentFile(b"Trip money"))
-    again = f"/upload/{batch}/progress/?seen=1-1"
+    again = f"/upload/{batch}/progress/?done=0"
     assert f'hx-get="{again}"' in web.get(f"/upload/{batch}/").text
     assert web.get(again).status_code == 204
     tasks.mark_waiting_pages()

@@ -7,15 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-import psycopg
 import requests
 
-from benchmarks.live import Teacher, penmark, printed, setup_link, worker_of
+from benchmarks.live import Teacher, ask, penmark, printed, setup_link, worker_of
 from benchmarks.services import wait_until
 from recognition.training.pen import Hand
 from tests.whole.sheets import photographed
 
 WORDS = ["knee", "rabbit", "friend"]
+DROP_CONNECTIONS = """
+    select pg_terminate_backend(pid) from pg_stat_activity
+    where backend_type = 'client backend' and pid != pg_backend_pid()
+"""
 
 
 def pile(teacher, size):
@@ -41,14 +44,14 @@ def test_a_school_marks_through_postgresql_redis_and_separate_workers(postgres, 
         assert redis.ask("llen", "celery") == "7"
         with penmark("worker", **school), penmark("worker", **school):
             assert "6 pages marked" in teacher.wait_for(batch)
+            ask(DROP_CONNECTIONS, **school)
             redis.kill()
             batch = mark(teacher, photos[6:])
             redis.start()
             assert "2 pages marked" in teacher.wait_for(batch)
         assert teacher.get(assignment).text.count("<b>2</b> / 3") == 8
 
-        with psycopg.connect(postgres) as database:
-            wrong = database.execute("select id, version from gradebook_answer where outcome = 'wrong'").fetchall()
+        wrong = ask("select id, version from gradebook_answer where outcome = 'wrong'", **school)
         decision = {"action": "accept-all", "text": "rabit", "answer": "{}:{}".format(*wrong[0])}
         teacher.post(f"{assignment}review/settle/", decision)
         assert teacher.get(assignment).text.count("<b>3</b> / 3") == 8
