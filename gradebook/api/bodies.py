@@ -89,7 +89,7 @@ def _misfits(field: serializers.Field, value: object) -> dict | str:
         found = {name: _misfits(known[name], each) if name in known else unknown for name, each in value.items()}
     elif isinstance(field, serializers.ListField | serializers.ListSerializer) and isinstance(value, list):
         assert field.child
-        if len(value) > (most := field.max_length):  # type: ignore[union-attr]
+        if len(value) > (most := field.max_length):  # type: ignore[union-attr, operator]
             return f"This holds at most {most} items."  # Before any time goes on them.
         found = {str(at): _misfits(field.child, each) for at, each in enumerate(value)}
     return {name: misfit for name, misfit in found.items() if misfit}
