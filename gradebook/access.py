@@ -26,7 +26,6 @@ PATH_TO_CLASS: dict[type[Model], str] = {
     Sheet: "work__assignment__school_class",
     Answer: "work__assignment__school_class",
     Change: "answer__work__assignment__school_class",
-    Page: "work__assignment__school_class",
 }
 
 
@@ -48,10 +47,10 @@ def visible(model: type[M], teacher: User) -> QuerySet[M]:
     classes = SchoolClass.objects.filter(teachers=teacher).values("pk")
     if model is Worksheet:
         reach = Q(owner=teacher) | Q(pk__in=Assignment.objects.filter(school_class__in=classes).values("worksheet"))
+    elif model is Page:  # By a join rather than a subquery, this would scan the whole school's pages.
+        reach = Q(work__in=visible(Work, teacher)) | Q(work=None, upload__teacher=teacher, upload__blank_for=None)
     else:
         reach = Q(**{f"{PATH_TO_CLASS[model]}__in": classes})
-    if model is Page:
-        reach |= Q(work=None, upload__teacher=teacher, upload__blank_for=None)
     return model._default_manager.filter(reach)
 
 
