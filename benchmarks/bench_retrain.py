@@ -81,7 +81,10 @@ def run() -> dict[str, object]:
 
     tested = json.loads(stored)
     figures = {"seconds": round(seconds), "gate": gate, "trained_on": trained_on, "held_out": tested["samples"]}
-    figures |= {f"misspellings_corrected_{when}": tested["corrected"][when] for when in ("before", "after", "out_of")}
+    figures["misspellings"] = tested["corrected"]["out_of"]
+    figures |= {
+        f"{fate}_{when}": tested[fate][when] for fate in ("corrected", "let_through") for when in ("before", "after")
+    }
     print_table(["Figure", "Value"], figures.items())
     return ratios | figures
 

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 SWEEP_SECONDS = 1
 SCHEDULE_SECONDS = 600
 SECONDS_TO_STOP = 20  # For a cancelled run to notice.
-NICENESS = 19
+NICENESS = 15
 
 
 def sweep() -> None:

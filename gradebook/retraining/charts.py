@@ -34,7 +34,7 @@ def by_month(months: Sequence[Month], percents: Sequence[float | None]) -> Chart
         None if percent is None else Point(x, _place(1 - percent / top), f"{percent:.1f}%")
         for x, percent in zip(places, percents, strict=True)
     ]
-    labels = [(x, format_date(month.start, "M y")) for x, month in zip(places, months, strict=True)]
+    labels = [(x, format_date(month.start, "M")) for x, month in zip(places, months, strict=True)]
     joins = [(first, second) for first, second in pairwise(points) if first and second]
     return Chart(f"{top}%", [*filter(None, points)], joins, labels[:: -(len(labels) // MOST_LABELS + 1)])
 

@@ -60,7 +60,8 @@ class Comparison:
     letters: Paired  # Misread in those samples.
     wrong_marks: Paired  # Among their answers.
     review: Paired  # Among all of those students' latest answers, verified or not.
-    corrected: Paired  # Synthetic misspellings that were marked right.
+    corrected: Paired  # Synthetic misspellings that were read as the word that was meant.
+    let_through: Paired  # Those that were marked right, as a doubtful reading may be too.
     answers_a_class: int  # In a usual assignment.
 
     def as_dict(self) -> dict[str, object]:
@@ -74,11 +75,16 @@ class Comparison:
         return cls(**fields)
 
     @property
+    def reads_worse(self) -> bool:
+        return self.letters.after > self.letters.before
+
+    @property
     def faults(self) -> list[str]:
         found = {
-            "It reads your students' handwriting worse.": self.letters.after > self.letters.before,
-            "It marks more misspellings as right, which comes of labels that give the key instead of what the child "
+            "It reads your students' handwriting worse.": self.reads_worse,
+            "It corrects more misspellings, which can come of labels that give the key instead of what the child "
             "wrote. Look through the likely wrong labels.": self.corrected.rose,
+            "It marks more misspellings as right.": self.let_through.rose,
             "It gives more wrong marks.": self.wrong_marks.rose,
         }
         return [fault for fault, is_there in found.items() if is_there]

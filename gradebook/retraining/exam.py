@@ -60,6 +60,7 @@ class Script(NamedTuple):
     wrong_marks: list[bool]
     review: list[bool]
     corrected: list[bool]
+    let_through: list[bool]
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,14 @@ class Exam:
         items = {item.answer.pk: item for item in (*self.verified, *self.latest)}
         judged = {pk: item.judged_by(reader) for pk, item in items.items()}
         marked = [(item, judged[item.answer.pk]) for item in self.verified]
+        misspelt = assess(reader, self.misspelt)
         return Script(
             texts=[found.text for _, found in marked],
             edits=[distance(item.letters(item.label), item.letters(found.text)) for item, found in marked],
             wrong_marks=[item.is_mismarked(found.verdict) for item, found in marked],
             review=[judged[item.answer.pk].verdict == Verdict.REVIEW for item in self.latest],
-            corrected=[result.verdict == Verdict.RIGHT for result in assess(reader, self.misspelt)],
+            corrected=[result.read_as_right for result in misspelt],
+            let_through=[result.verdict == Verdict.RIGHT for result in misspelt],
         )
 
     def compare(self, before: Script, after: Script) -> Comparison:
@@ -98,6 +101,7 @@ class Exam:
             wrong_marks=Paired.of(before.wrong_marks, after.wrong_marks),
             review=Paired.of(before.review, after.review),
             corrected=Paired.of(before.corrected, after.corrected),
+            let_through=Paired.of(before.let_through, after.let_through),
             answers_a_class=_answers_a_class(),
         )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gradebook.operating.models import Worker
-from gradebook.retraining.comparison import Comparison, Paired
+from gradebook.retraining.comparison import Comparison
 from gradebook.retraining.exam import Exam, Script
 from gradebook.retraining.models import Example
 from gradebook.retraining.serving import weights_of
@@ -17,7 +17,7 @@ from recognition.reader.runtime import LogProbs, OnnxEngine, Reader, load_reader
 from recognition.reader.strips import Strip
 from recognition.training.export import export
 
-TEMPERATURES = (1.2, 1.5, 2.0)
+SHARPER, SOFTER = (0.8, 0.65, 0.5), (1.2, 1.5, 2.0)
 
 
 class Tested(NamedTuple):
@@ -29,12 +29,12 @@ class Tested(NamedTuple):
 
 
 def put_to_test(weights: Path, recalibrate: bool = False) -> Tested:
-    """Training makes a model surer of itself. With `recalibrate`, one that is too sure is softened beside `weights`."""
+    """Training changes how sure a model is. With `recalibrate`, that is mended in a copy beside `weights`."""
     current, exam = in_use(), Exam.set()
     before, after = exam.sit(_as_served(weights_of(current))), exam.sit(_as_served(weights))
     temperature = _temperature_for(weights, exam, before, after) if recalibrate else 1.0
     if temperature != 1:
-        weights = _softened(weights, temperature)
+        weights = _recalibrated(weights, temperature)
         after = exam.sit(_as_served(weights))
     return Tested(weights, temperature, id_of(current), exam.compare(before, after), exam.examples(before, after))
 
@@ -47,14 +47,13 @@ def _as_served(weights: Path) -> Reader:
 
 
 def _temperature_for(weights: Path, exam: Exam, before: Script, after: Script) -> float:
-    """The least at which wrong marks no longer rise. It cannot mend a model that reads worse."""
-    comparison = exam.compare(before, after)
-    if not comparison.wrong_marks.rose or len(comparison.faults) > 1:
+    """The nearest to 1 at which the candidate has no fault. None can mend what it reads, only how sure it is."""
+    found = exam.compare(before, after)
+    if found.reads_worse or found.corrected.rose or not found.faults:
         return 1.0
-    marks_only = Exam(exam.verified, [], [])
-    for temperature in TEMPERATURES:
-        script = marks_only.sit(Reader(weights, _Tempered(weights, temperature)))
-        if not Paired.of(before.wrong_marks, script.wrong_marks).rose:
+    # An unsure reader gives misspellings the benefit of the doubt, and one too sure marks hard writing wrong.
+    for temperature in SHARPER if found.let_through.rose else SOFTER:
+        if not exam.compare(before, exam.sit(Reader(weights, _Tempered(weights, temperature)))).faults:
             return temperature
     return 1.0
 
@@ -63,7 +62,7 @@ class _Tempered(OnnxEngine):
     """Tries a temperature without the wait for an export."""
 
     def __init__(self, weights: Path, temperature: float) -> None:
-        super().__init__(weights, threads=1)
+        super().__init__(weights, usable_cores())
         self._temperature = np.float32(temperature)
 
     def run(self, strips: Sequence[Strip]) -> Iterable[LogProbs]:
@@ -72,11 +71,11 @@ class _Tempered(OnnxEngine):
             yield np.minimum(scaled - np.log(np.exp(scaled).sum(axis=1, keepdims=True)), 0)
 
 
-def _softened(weights: Path, temperature: float) -> Path:
+def _recalibrated(weights: Path, temperature: float) -> Path:
     """The temperature goes into the last layer, so it travels with the file and is in every stored reading."""
-    network, softened = load_network(weights), weights.with_name("softened.safetensors")
+    network, recalibrated = load_network(weights), weights.with_name("recalibrated.safetensors")
     for parameter in network.head[-1].parameters():
         parameter.data /= temperature
-    save_network(network, softened)
-    export(softened)
-    return softened
+    save_network(network, recalibrated)
+    export(recalibrated)
+    return recalibrated

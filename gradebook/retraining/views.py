@@ -133,7 +133,8 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
             ("Letters misread", "letters that teachers verified", comparison.letters),
             ("Wrong marks", "answers that teachers verified", comparison.wrong_marks),
             ("Answers to check", "recent answers", comparison.review),
-            ("Misspellings marked right", "in synthetic handwriting", comparison.corrected),
+            ("Misspellings read as the right word", "in synthetic handwriting", comparison.corrected),
+            ("Misspellings marked right", "in synthetic handwriting", comparison.let_through),
         ],
         "examples": {
             "Now read better": [each for each in examples if each.better],

@@ -57,6 +57,7 @@ def comparison(**changes):
         "wrong_marks": Paired(6, 4, 200, better=3, worse=1),
         "review": Paired(100, 85, 1000, better=20, worse=5),
         "corrected": Paired(5, 5, 1000, better=2, worse=2),
+        "let_through": Paired(9, 8, 1000, better=3, worse=2),
         "answers_a_class": 600,
     }
     return Comparison(**figures | changes)

@@ -17,7 +17,8 @@ def test_a_gain_is_put_in_a_teachers_words():
     ("change", "fault"),
     [
         ({"letters": Paired(60, 61, 1000, better=5, worse=5)}, "handwriting worse"),
-        ({"corrected": Paired(5, 8, 1000, better=0, worse=3)}, "more misspellings"),
+        ({"corrected": Paired(5, 8, 1000, better=0, worse=3)}, "corrects more misspellings"),
+        ({"let_through": Paired(10, 25, 1000, better=5, worse=20)}, "misspellings as right"),
         ({"wrong_marks": Paired(2, 7, 200, better=1, worse=6)}, "more wrong marks"),
     ],
 )
@@ -49,7 +50,7 @@ def test_too_little_data_says_how_much_more_is_needed():
 def test_figures_stored_by_this_release_open():
     paired = {"before": 6, "after": 4, "out_of": 200, "better": 3, "worse": 1}
     stored = {"format": 1, "samples": 200, "students": 4, "answers_a_class": 600}
-    stored |= dict.fromkeys(["letters", "wrong_marks", "review", "corrected"], paired)
+    stored |= dict.fromkeys(["letters", "wrong_marks", "review", "corrected", "let_through"], paired)
     assert Comparison.from_dict(stored).as_dict() == stored
 
 

@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 from safetensors.numpy import load_file, save
 
-from gradebook.retraining import running, runs, training
+from gradebook.retraining import claims, running, runs, training
 from gradebook.retraining.models import Crop, Run, Version
 from gradebook.retraining.runs import cancel, check_again, import_model, start_if_due, start_run
 from gradebook.retraining.serving import weights_of
@@ -40,6 +40,7 @@ def few_samples(work, monkeypatch):
 def interrupted(monkeypatch):
     """Runs the task until its first report, then does something. Gives the step that it had reached."""
     report = training._report
+    monkeypatch.setattr(claims, "LEASE", timedelta(days=1))  # No sweeper renews it here.
 
     def until(interruption):
         steps = []
