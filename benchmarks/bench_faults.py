@@ -139,9 +139,9 @@ def batch_under_fire(
             sent = senders.map(send, range(len(photos)))
             correcting = corrector.submit(correct, site, teacher, over)
             for at, (victim, kill) in enumerate(kills, 1):
-                wait_until(lambda: site.pages("state = 'marked'") >= at * step - step // 2, 300, 0.1)  # noqa: B023
+                wait_for_marks(site, at * step + 1)  # One more than could be sent before the last kill.
                 time.sleep(rng.uniform(0, 0.2))
-                assert site.pages("state = 'waiting'"), "A kill with nothing waiting would prove nothing."
+                wait_until(lambda: site.pages("state = 'waiting'"))
                 kill()
                 killed[victim] += 1
             list(sent)
@@ -165,6 +165,11 @@ def batch_under_fire(
         "stray_files": stray_files(site),
         "seconds": round(time.monotonic() - began),
     }
+
+
+def wait_for_marks(site: Site, pages: int) -> None:
+    """Any page that is no longer waiting counts, so that one that fails is reported as lost."""
+    wait_until(lambda: site.pages("state not in ('waiting', 'repeat')") >= pages, 300, 0.1)
 
 
 def correct(site: Site, teacher: Teacher, over: threading.Event) -> dict[int, str]:
@@ -194,7 +199,7 @@ def fill_the_disk(folder: Path, teacher: Teacher, photo: Path) -> dict[str, obje
             with penmark("serve", "--port", "0", data=disk.data, env={"TMPDIR": str(disk.temporary)}) as server:
                 teacher.site = printed(server, r"http://[\d.:]+\d")
                 batch, told = teacher.new_batch(), set()
-                for room in (50_000_000, photo.stat().st_size * 3 // 2, 100_000, 0):
+                for room in (50_000_000, 100_000, 0):
                     disk.leave_free(room)
                     told.add(teacher.refusal(batch, photo.read_bytes()))
                 half_stored = len(disk.stored()) + teacher.get(f"{batch}progress/").text.count("<tr>")

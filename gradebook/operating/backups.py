@@ -102,8 +102,8 @@ def _bundled(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
         yield bundle
 
 
-def restore(path: Path) -> Manifest:
-    """Every refusal comes before any change. If it is cut short there are no accounts yet, so it can be run again."""
+def restorable(path: Path) -> Manifest:
+    """Makes every refusal, and changes nothing."""
     if _has_accounts():
         raise Refused(NOT_EMPTY)
     if _exists(Worker) and Worker.objects.filter(ALIVE).exists():
@@ -111,6 +111,11 @@ def restore(path: Path) -> Manifest:
     manifest = archive.verified(path)
     if not tables.known().issuperset(manifest.migrations):
         raise Refused(archive.NEWER)
+    return manifest
+
+
+def restore(path: Path, manifest: Manifest) -> None:
+    """If it is cut short there are no accounts yet, so it can be run again."""
     models = tables.rebuild(manifest.migrations)
     # SQLite would otherwise search a whole table, for each row that arrives after those that refer to it.
     with connection.constraint_checks_disabled(), transaction.atomic():
@@ -125,7 +130,6 @@ def restore(path: Path) -> Manifest:
         connection.check_constraints()
     call_command("migrate", verbosity=0)
     audit.record(None, f"restored the backup of {manifest.made[:10]}")
-    return manifest
 
 
 def _put_back(name: str, content: IO[bytes], size: int) -> None:

@@ -17,10 +17,11 @@ def command(backup: Path) -> None:
     with opened_data("Could not restore"):
         from django.conf import settings
 
-        from gradebook.operating.backups import restore
+        from gradebook.operating.backups import restorable, restore
 
-        manifest = restore(backup)
+        manifest = restorable(backup)
         replace_secret_key(settings.PENMARK_DATA, manifest.secret_key)
+        restore(backup, manifest)
     click.echo(f"Restored the backup of {manifest.made[:10]}. Start Penmark, and sign in as before.")
     if (os.environ.get("PENMARK_SECRET_KEY") or manifest.secret_key) != manifest.secret_key:
         click.echo("PENMARK_SECRET_KEY is not the backup's key, so everyone has been signed out.")
