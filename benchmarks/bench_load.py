@@ -118,7 +118,7 @@ def rush(data: Path, env: Mapping[str, str], marked: Class, classes: Sequence[Cl
             running.enter_context(penmark("worker", data=data, env=env))
         for each in [marked, *classes]:
             each.teacher.site = site
-        wait_until(lambda: marked.teacher.session.get(f"{site}/health/?marking").ok)
+        wait_until(lambda: ask("select id from gradebook_worker", data, env))
         before, began = stored_bytes(data, env), time.monotonic()
         browsing = [people.submit(browse, marked, seed, watch, over) for seed in range(BROWSERS)]
         try:
