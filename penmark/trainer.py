@@ -39,7 +39,7 @@ def sweep() -> None:
             if claims.busy.acquire(blocking=False):
                 try:
                     waiting = claims.claimable().exists()
-                    if not (waiting or rereading) and "onnxruntime" in sys.modules:
+                    if not (waiting or rereading) and ("torch" in sys.modules or "onnxruntime" in sys.modules):
                         os._exit(AFRESH)  # Nothing else gives back the memory of torch, or of the GPU.
                 finally:
                     claims.busy.release()
