@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Literal
 
 from django.core.exceptions import ValidationError
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 MAX_CELL_TAGS = 600_000
 MAX_OTHER_TAGS = 100_000
 _ROWS_OF_A_SHEET = 2**20
+MAX_ROWS_PASSED = 5 * _ROWS_OF_A_SHEET  # In all the empty sheets before the list. One tag can stand for a million.
 _HOLDS_CELLS = re.compile(r"xl/(worksheets/[^/]+|sharedStrings\.xml|calcChain\.xml)")
 
 
@@ -36,16 +38,39 @@ def unzipping(data: bytes, damaged: str) -> Iterator[zipfile.ZipFile]:
 
 def workbook_text(data: bytes, name: str) -> str:
     """Of the sheet that was open when it was saved, or else of the first with anything on it."""
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
     damaged = f"{name} is not an XLSX workbook that Penmark can open. Save it as CSV."
     with unzipping(data, damaged) as archive:
-        book = load_workbook(_checked(archive, name), read_only=True, data_only=True, keep_links=False)
+        reader = ExcelReader(copy := _checked(archive, name), read_only=True, data_only=True, keep_links=False)
+        reader.archive = _Rationed(copy, name)
+        reader.read()
+        book, allowance = reader.wb, iter(range(MAX_ROWS_PASSED))
         for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active):
             sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the list short.
-            if (text := _text(sheet.iter_rows(max_col=MAX_COLUMNS), name)).strip():
+            rows = (row for row, _ in zip(sheet.iter_rows(max_col=MAX_COLUMNS), allowance, strict=False))
+            text = _text(rows, name)
+            if next(allowance, None) is None:
+                raise _too_much(name)
+            if text.strip():
                 return text
     return ""
+
+
+class _Rationed(zipfile.ZipFile):
+    """Sheets and charts can all point at one large part, which would be read again for each."""
+
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        super().__init__(file)
+        self._name, self._opened = name, Counter[str]()
+
+    def open(
+        self, name: str | zipfile.ZipInfo, mode: Literal["r", "w"] = "r", pwd: bytes | None = None, **_: bool
+    ) -> IO[bytes]:
+        self._opened[str(name)] += 1
+        if self._opened[str(name)] > 2:  # A sheet is opened for its size, and then for its rows.
+            raise _too_much(self._name)
+        return super().open(name, mode, pwd)
 
 
 def _checked(archive: zipfile.ZipFile, name: str) -> io.BytesIO:

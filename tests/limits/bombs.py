@@ -105,6 +105,25 @@ def workbook_of_one_long_string():
     return workbook_with(row * 1000, sharedStrings=strings)
 
 
+def workbook_of_sheets(rows, count, one_part):
+    """Empty sheets with these rows, each stored by itself or all pointing at the first."""
+    with zipfile.ZipFile(io.BytesIO(workbook_with(rows))) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    sheets, links = "", ""
+    for at in range(2, count + 1):
+        part = f"xl/worksheets/sheet{1 if one_part else at}.xml"
+        members[part] = members["xl/worksheets/sheet1.xml"]
+        sheets += f'<sheet xmlns:r="{kind}" name="{at}" sheetId="{at}" r:id="more{at}"/>'
+        links += f'<Relationship Id="more{at}" Type="{kind}/worksheet" Target="/{part}"/>'
+    for name, end, more in (
+        ("workbook.xml", "</sheets>", sheets),
+        ("_rels/workbook.xml.rels", "</Relationships>", links),
+    ):
+        members[f"xl/{name}"] = members[f"xl/{name}"].replace(end, more + end)
+    return zipped(members)
+
+
 def school_of(students, lessons):
     users = "".join(f"u{at},Ada,Lee,s{at}@example.org\n" for at in range(students))
     classes = range(students * lessons // 25)

@@ -46,6 +46,12 @@ ROSTERS = {
     "millions of empty cells": (lambda: bombs.workbook_with(f"<row>{'<c/>' * 5_000_000}</row>"), TOO_MUCH),
     "a million styles": (lambda: bombs.workbook_with(styles=f"<styleSheet>{'<xf/>' * 10**6}</styleSheet>"), TOO_MUCH),
     "one long string in every cell": (bombs.workbook_of_one_long_string, TOO_MUCH),
+    "one part as every sheet": (
+        lambda: bombs.workbook_of_sheets(f"<row>{'<c/>' * 10_000}</row>" * 50, 99, True),
+        TOO_MUCH,
+    ),
+    "many sheets of a million rows": (lambda: bombs.workbook_of_sheets('<row r="1048576"/>', 99, False), TOO_MUCH),
+    "many empty sheets": (lambda: bombs.workbook_of_sheets("", 99, False), "no students' names"),
     "nested entities": (lambda: bombs.workbook_with(before=f'<!DOCTYPE a [<!ENTITY e0 "a">{LAUGHS}]>'), TOO_MUCH),
     "a cell in the last row": (
         lambda: bombs.workbook_with(bombs.row_of(1, "A1", "Ada") + bombs.row_of(1048576, "B1048576", "Ben")),

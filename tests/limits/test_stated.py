@@ -42,6 +42,7 @@ IN_THE_CODE = {
     "Cells in any one table": tables.MAX_CELLS,
     "An XLSX file": limits.MAX_UNPACKED_BYTES,
     "Sheets in an XLSX file": limits.MAX_SHEETS,
+    "Rows in all the empty sheets before the list": workbooks.MAX_ROWS_PASSED,
     "Columns read from a sheet": limits.MAX_COLUMNS,
     "XML tags for an XLSX file's cells": workbooks.MAX_CELL_TAGS,
     "XML tags for its styles and everything else": workbooks.MAX_OTHER_TAGS,
