@@ -44,6 +44,9 @@ class Page(models.Model):
         SET_ASIDE = "set-aside", "Set aside"
 
     IN_TRAY = (State.UNPLACED, State.SECOND, State.FAILED)
+    # The problems that are Penmark's own fault, and not the photo's.
+    KEEPS_CRASHING = "Penmark stopped each time it tried this page. Take the photo again, or save it as a JPEG."
+    UNEXPECTED = "Something went wrong in Penmark while it read this page. The server's log has the details."
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="pages")
     index = models.PositiveSmallIntegerField(default=0)
@@ -75,3 +78,7 @@ class Page(models.Model):
 
     def __str__(self) -> str:
         return f"{self.upload.name}, page {self.index + 1}" if (self.upload.page_count or 1) > 1 else self.upload.name
+
+    @property
+    def is_worth_retrying(self) -> bool:
+        return bool(self.picture) and self.problem in (self.KEEPS_CRASHING, self.UNEXPECTED)

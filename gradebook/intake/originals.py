@@ -6,11 +6,9 @@ A page that may be read again keeps a `source` of its own: the same pixels, upri
 import io
 import logging
 from contextlib import suppress
-from datetime import timedelta
 
 from django.core.files.base import ContentFile
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from gradebook.models import Page, Upload
 from gradebook.operating.drafts import store
@@ -19,17 +17,16 @@ from recognition.pages import files
 
 log = logging.getLogger(__name__)
 
-KEEPS_CRASHING = "Penmark stopped each time it tried this page. Take the photo again, or save it as a JPEG."
-UNEXPECTED = "Something went wrong in Penmark while it read this page. The server's log has the details."
-GONE = "Penmark no longer has this photo. Upload it again."
-TIME_TO_RETRY = timedelta(days=7)
-
+GONE = "Penmark no longer has this photo. Take it again."
 MAY_BE_READ_AGAIN = (Q(state__in=Page.IN_TRAY) & ~Q(picture="")) | Q(blank__isnull=False)
 
 
 def photo_of(page: Page) -> files.Photo:
-    """For a page whose upload has been let go."""
+    """The best that is left of it: its source, its upload, or else its picture."""
     if not page.source:
+        if page.upload.file:
+            with page.upload.file.open("rb") as original:
+                return files.open_page(original, page.index)
         if not page.picture:
             raise files.UnreadableFile(GONE)
         # It was marked for the wrong child. Its flattened picture is about to be replaced, perhaps by a small one.
@@ -37,6 +34,12 @@ def photo_of(page: Page) -> files.Photo:
             store(page.source, ContentFile(picture.read()))
     with page.source.open("rb") as source:
         return files.open_page(source)
+
+
+def keep_picture(page: Page, picture: bytes) -> None:
+    """Ahead of a try that may crash. Only a page with a picture is known to open safely, and so gets a source."""
+    store(page.picture, ContentFile(picture))
+    Page.objects.filter(pk=page.pk, claim=page.claim).update(picture=page.picture.name)
 
 
 def let_go(uploads: QuerySet[Upload]) -> None:
@@ -58,11 +61,7 @@ def _can_do_without(upload: Upload) -> bool:
     except Exception:
         log.exception("Upload %s is kept until the next try.", upload.pk)
         return False
-    needing = Q(state=Page.State.WAITING)  # A teacher may have sent one back in the meantime.
-    if upload.received > timezone.now() - TIME_TO_RETRY:
-        # Where the fault was Penmark's, there is no clean copy to try again from.
-        needing |= Q(state=Page.State.FAILED, problem__in=[KEEPS_CRASHING, UNEXPECTED], source="")
-    return not upload.pages.filter(needing).exists()
+    return not upload.pages.filter(state=Page.State.WAITING).exists()  # A teacher may have sent one back meanwhile.
 
 
 def _keep_source(page: Page) -> None:

@@ -67,26 +67,37 @@ def failing_alone(page: Page) -> Iterator[None]:
         raise  # The database or the storage is at fault, not the page, which is found again when its claim lapses.
     except Exception:
         log.exception("Page %s could not be marked.", page.pk)
-        finish(page, Page.State.FAILED, originals.UNEXPECTED)
+        finish(page, Page.State.FAILED, Page.UNEXPECTED, b"" if page.picture else preview_of(page))
+
+
+def preview_of(page: Page) -> bytes:
+    """Empty if it was opening the photo that failed."""
+    try:
+        return locate.preview(originals.photo_of(page))
+    except TROUBLES:
+        raise
+    except Exception:
+        return b""
 
 
 def look_at(page: Page, reader: Reader) -> papers.Cut | Scan | None:
     """What is on the page, or None if it ends here."""
     if page.attempts > MAX_ATTEMPTS:
-        raise files.UnreadableFile(originals.KEEPS_CRASHING)
-    if page.source or not page.upload.file:
-        photo = originals.photo_of(page)
-    else:
+        raise files.UnreadableFile(Page.KEEPS_CRASHING)
+    if page.upload.file and page.upload.page_count is None:
         with page.upload.file.open("rb") as file:
-            if page.upload.page_count is None:
-                if files.is_archive(file):
-                    unpack(page, file)
-                    return None
-                queue_other_pages(page, files.count_pages(file))
+            if files.is_archive(file):
+                unpack(page, file)
+                return None
+            queue_other_pages(page, files.count_pages(file))
             photo = files.open_page(file, page.index)
+    else:
+        photo = originals.photo_of(page)
     if page.upload.blank_for_id:
         prepare_blank(page, photo, reader)
         return None
+    if page.attempts > 1 and not page.picture:
+        originals.keep_picture(page, locate.preview(photo))
     try:
         return papers.recognise(page, photo, reader)
     except papers.Unplaced as error:

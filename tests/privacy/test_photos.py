@@ -1,22 +1,24 @@
 import io
 import zipfile
-from datetime import timedelta
+from contextlib import suppress
+from unittest import mock
 from uuid import uuid4
 
+import pillow_heif
 import pytest
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.utils import timezone
 from PIL import ExifTags, Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from gradebook.intake import originals, pipeline, tray
+from gradebook.intake import originals, papers, pipeline, tray
 from gradebook.intake.receiving import receive
 from gradebook.intake.tasks import mark_waiting_pages
 from gradebook.models import Page, Upload
 from gradebook.privacy import files
 from gradebook.privacy.housekeeping import tidy_up
+from tests.capture.cameras import Sender, phone_for
 from tests.classroom import answers_of, give, make_class, make_teacher, photos, upload
 from tests.gradebook.test_any_paper import NUMBERED, WORDS, book
 
@@ -32,6 +34,13 @@ def located(photo, kind="JPEG"):
     exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSAreaInformation: PLACE.encode()}
     saved = io.BytesIO()
     Image.open(io.BytesIO(photo)).rotate(90, expand=True).save(saved, kind, exif=exif.tobytes(), quality=92)
+    return saved.getvalue()
+
+
+def as_heic(photo):
+    saved = io.BytesIO()
+    upright = Image.open(io.BytesIO(located(photo)))
+    pillow_heif.from_pillow(upright).save(saved, quality=50, enc_params={"preset": "ultrafast"})
     return saved.getvalue()
 
 
@@ -56,7 +65,7 @@ def read(work):
     return [answer.read_text for answer in answers_of(work)]
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", zipped, in_a_pdf])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", as_heic, zipped, in_a_pdf])
 def test_where_a_photo_was_taken_is_stored_nowhere_once_it_is_read(disk, work, teacher, kind):
     photo = photos(work, WRITTEN)[0]
     receive(teacher, uuid4(), "upload", ContentFile(kind(photo) if callable(kind) else located(photo, kind)))
@@ -108,18 +117,40 @@ def test_so_is_the_page_of_an_exercise_book(school_class, teacher):
     assert [answer.outcome for answer in answers_of(bens)] == ["right", "wrong", *["right"] * 4]
 
 
-def test_a_photo_that_penmark_failed_on_is_kept_a_week_for_another_try(disk, work, teacher):
+@pytest.mark.parametrize("fault", [ValueError, SystemExit])
+def test_a_photo_that_penmark_failed_on_is_kept_only_as_a_clean_copy_for_another_try(disk, work, teacher, web, fault):
+    receive(teacher, uuid4(), "a.jpg", ContentFile(located(photos(work, WRITTEN)[0])))
+    with mock.patch.object(papers, "recognise", side_effect=fault):
+        while Page.objects.filter(state="waiting").update(claimed_until=None):
+            with suppress(SystemExit):
+                mark_waiting_pages()
+    assert not disk.holds(PLACE)
+    assert "Try again" in web.get("/tray/").text
+    tray.try_again(Page.objects.get())
+    mark_waiting_pages()
+    assert read(work) == WRITTEN
+    assert disk.files() == {Page.objects.get().picture.name}
+
+
+def test_a_file_that_stops_penmark_as_it_is_opened_is_not_kept(disk, work, teacher, web):
     receive(teacher, uuid4(), "a.jpg", ContentFile(located(photos(work, WRITTEN)[0])))
     Page.objects.update(attempts=pipeline.MAX_ATTEMPTS)
     mark_waiting_pages()
-    tidy_up()
-    assert disk.holds(PLACE)
-    Upload.objects.update(received=timezone.now() - timedelta(days=8))
-    tidy_up()
-    assert not disk.holds(PLACE)
+    assert disk.files() == set()
+    assert "Try again" not in web.get("/tray/").text
     tray.try_again(Page.objects.get())
     mark_waiting_pages()
     assert Page.objects.get().problem == originals.GONE
+
+
+@pytest.mark.parametrize("on_a_phone", [False, True])
+def test_nor_is_where_a_camera_shot_was_taken(disk, work, web, settings, on_a_phone):
+    settings.PENMARK_URL, batch = "http://penmark.school.example", f"/upload/{uuid4()}/"
+    camera = phone_for(web, batch) if on_a_phone else Sender(web, f"{batch}shots/")
+    sent = camera.send(located(photos(work, WRITTEN)[0]))
+    assert disk.holds(PLACE)
+    assert camera.after(sent)["headline"] == "Ada: 2 out of 3"
+    assert not disk.holds(PLACE)
 
 
 def test_originals_that_an_earlier_release_or_a_crash_left_are_cleaned(disk, teacher, monkeypatch):
