@@ -3,7 +3,7 @@
 import struct
 import zipfile
 import zlib
-from typing import IO
+from typing import IO, cast
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, struct.error)
 MAX_DIRECTORY_BYTES = 3_000_000  # Room for some 20,000 names.
@@ -13,12 +13,28 @@ class Crowded(zipfile.BadZipFile):
     pass
 
 
+class _Rationed:
+    """A file that refuses a long read, for as long as it has a `most`."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+        self.most: int | None = MAX_DIRECTORY_BYTES
+
+    def read(self, size: int = -1) -> bytes:
+        if self.most is not None and size > self.most:
+            raise Crowded
+        return self.file.read(size)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.file, name)
+
+
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
-    """zipfile loads a whole directory before it says how long that is, so its size is looked up first."""
-    end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-    if end and end[zipfile._ECD_SIZE] > MAX_DIRECTORY_BYTES:  # type: ignore[attr-defined]
-        raise Crowded
-    return zipfile.ZipFile(file)
+    """zipfile loads a whole directory, in one read, before it says how long that is."""
+    rationed = _Rationed(file)
+    archive = zipfile.ZipFile(cast(IO[bytes], rationed))
+    rationed.most = None
+    return archive
 
 
 def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

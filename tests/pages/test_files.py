@@ -1,5 +1,6 @@
 import contextlib
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -189,3 +190,12 @@ def test_a_bad_zip_is_refused_before_anything_is_unpacked(data, cause):
     assert is_archive(io.BytesIO(data))
     with pytest.raises(UnreadableFile, match=cause):
         next(unpack(io.BytesIO(data)))
+
+
+def test_a_zip_with_an_enormous_list_of_names_is_refused_before_the_list_is_read(monkeypatch):
+    with zipfile.ZipFile(crowded := io.BytesIO(), "w") as archive:
+        for number in range(60):
+            archive.writestr(f"{number}{'x' * 60_000}.jpg", b"")
+    monkeypatch.setattr(zipfile, "ZipInfo", None)
+    with pytest.raises(files.UnreadableFile, match=re.escape(files.CROWDED)):
+        next(files.unpack(crowded))
