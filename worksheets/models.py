@@ -76,6 +76,7 @@ class Question(models.Model):
     )
     prompt = models.CharField(max_length=300, blank=True)
     keys = models.JSONField("accepted answers")
+    let_pass = models.JSONField(default=list)  # The keys that were accepted for everyone while marking.
     points = models.PositiveSmallIntegerField(default=1)
     left_out = models.BooleanField(default=False)
 
@@ -84,6 +85,11 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return " / ".join(self.keys)
+
+    @property
+    def own_keys(self) -> list[str]:
+        """Those fit to teach. A misspelling that was let pass earns the mark, and no more."""
+        return [self.keys[0], *(key for key in self.keys[1:] if key not in self.let_pass)]
 
 
 class PrintedLayout(models.Model):

@@ -1,7 +1,7 @@
 """What a student is told about their work. The screen, the slips and the reports all say what is worked out here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from gradebook.feedback.comparison import Comparison
 from gradebook.feedback.exercises import Exercises
 from gradebook.marking.models import Outcome
 from gradebook.models import Answer, Student, Work
-from gradebook.practice.mastery import accepted_for_everyone, word_records
+from gradebook.practice.mastery import word_records
 from recognition.reader.rules import Kind, Rules
 from recognition.reader.verdict import judge_text
 from worksheets.models import Question
@@ -56,7 +56,6 @@ class Note:
     work: Work
     question: Question
     answer: Answer | None
-    spellings: list[str]  # The accepted answers, without any misspelling that the teacher let pass.
 
     @property
     def right(self) -> bool:
@@ -77,7 +76,7 @@ class Note:
     @cached_property
     def word(self) -> str:
         """The accepted answer that the student was nearest to."""
-        keys = self.spellings
+        keys = self.question.own_keys
         return judge_text(self.answer.key, keys, self.rules).key if self.answer and len(keys) > 1 else keys[0]
 
     @cached_property
@@ -139,12 +138,8 @@ def feedback_on(works: QuerySet[Work]) -> list[Feedback]:
     for question in Question.objects.filter(worksheet__in={w.assignment.worksheet_id for w in listed}, left_out=False):
         sets[question.worksheet_id, question.variant].append(question)
     asked = {work: sets[work.assignment.worksheet_id, work.variant] for work in listed}
-    let_pass = accepted_for_everyone({key for each in asked.values() for question in each for key in question.keys[1:]})
-
-    def notes(work: Work) -> Iterator[Note]:
-        answers = {answer.question_id: answer for answer in work.answers.all()}
-        for question in asked[work]:
-            spellings = [key for key in question.keys if (question.keys[0], key) not in let_pass]
-            yield Note(work, question, answers.get(question.pk), spellings)
-
-    return [Feedback(work, list(notes(work))) for work in asked]
+    answers = {(work.pk, answer.question_id): answer for work in listed for answer in work.answers.all()}
+    return [
+        Feedback(work, [Note(work, question, answers.get((work.pk, question.pk))) for question in questions])
+        for work, questions in asked.items()
+    ]

@@ -65,7 +65,7 @@ def try_again(request: HttpRequest, student: Student, pk: int) -> HttpResponse:
     note, later = _missed_word(student, pk)
     if request.method != "POST":
         return student_page(request, student, "try", {"note": note, "longest": LONGEST_TRY})
-    judgement = judge_text(request.POST.get("typed", "")[:LONGEST_TRY], note.spellings, note.rules)
+    judgement = judge_text(request.POST.get("typed", "")[:LONGEST_TRY], note.question.own_keys, note.rules)
     right = judgement.verdict == Verdict.RIGHT
     comparison = note.compare(None if right else judgement.text[:LONGEST_TRY])
     context = {"note": note, "later": later, "typed": judgement.text, "right": right, "comparison": comparison}

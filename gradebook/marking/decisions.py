@@ -1,6 +1,6 @@
 """What teachers say about answers. Nothing is changed on the strength of a stale screen."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -53,7 +53,7 @@ def decide(teacher: User, seen: Mapping[int, int], decision: Decision) -> Result
     conflicts = [_conflict(answer) for answer in answers if answer not in fresh]
     added = _add_key(fresh, tidy(decision.text)) if fresh and decision.action == Action.ACCEPT_FOR_ALL else ""
     changes = [_apply(answer, teacher, decision.action, _said_after(answer, decision), added) for answer in fresh]
-    _finish(fresh, key_changed=bool(added))
+    _finish(fresh, rekeyed=[fresh[0].question] if added else [])
     return Result(changes, conflicts)
 
 
@@ -67,15 +67,20 @@ def enter_mark(teacher: User, work: Work, question: Question, decision: Decision
 
 @transaction.atomic
 def undo(teacher: User, change_ids: Iterable[int]) -> Result:
-    changes = list(visible(Change, teacher).filter(pk__in=change_ids, teacher=teacher))
-    added = next((change.added_key for change in changes if change.added_key), "")
-    answers = {each.pk: each for each in _lock_answers(teacher, [c.answer_id for c in changes], bool(added))}
-    standing = [change for change in changes if _said(answers[change.answer_id]) == change.after]
-    restored = [answers[change.answer_id] for change in standing]
-    if restored and added:
-        _set_keys(restored, [key for key in restored[0].question.keys if key != added] or [added])
-    undone = [_apply(answers[change.answer_id], teacher, Action.UNDO, change.before) for change in standing]
-    _finish(restored, key_changed=bool(added))
+    """The latest first. A change that no longer stands is left alone."""
+    changes = list(visible(Change, teacher).filter(pk__in=change_ids, teacher=teacher).order_by("-pk"))
+    touches_keys = any(change.added_key for change in changes)
+    answers = {each.pk: each for each in _lock_answers(teacher, [c.answer_id for c in changes], touches_keys)}
+    undone, rekeyed = [], set()
+    for change in changes:
+        answer = answers[change.answer_id]
+        if _said(answer) == change.after:
+            if change.added_key:
+                _take_out_key(answer.question, change.added_key)
+                rekeyed.add(answer.question)
+            undone.append(_apply(answer, teacher, Action.UNDO, change.before))
+    restored = {change.answer for change in undone}
+    _finish(restored, rekeyed)
     return Result(undone, [_conflict(answer) for answer in answers.values() if answer not in restored])
 
 
@@ -87,8 +92,9 @@ def _lock_answers(teacher: User, ids: Iterable[int], whole_worksheet: bool) -> l
         works = locked(Work.objects.filter(pk__in=answers.values("work")))
     by_id = {work.pk: work for work in works}
     found = list(answers.select_related("question", "ink"))
+    questions = {answer.question_id: answer.question for answer in found}  # One of each, as its key may change.
     for answer in found:
-        answer.work = by_id[answer.work_id]
+        answer.work, answer.question = by_id[answer.work_id], questions[answer.question_id]
     return found
 
 
@@ -140,25 +146,24 @@ def _add_key(answers: Sequence[Answer], spelling: str) -> str:
     if judge_text(spelling, question.keys, rules).verdict == Verdict.RIGHT:
         return ""
     check_keys([*question.keys, spelling], rules)
-    _set_keys(answers, [*question.keys, spelling])
+    question.keys, question.let_pass = [*question.keys, spelling], [*question.let_pass, spelling]
+    question.save(update_fields=["keys", "let_pass"])
     return spelling
 
 
-def _set_keys(answers: Sequence[Answer], keys: list[str]) -> None:
-    for answer in answers:
-        answer.question.keys = keys
-    answers[0].question.save(update_fields=["keys"])
+def _take_out_key(question: Question, spelling: str) -> None:
+    question.keys = [key for key in question.keys if key != spelling] or [spelling]
+    question.let_pass = [key for key in question.let_pass if key != spelling]
+    question.save(update_fields=["keys", "let_pass"])
 
 
-def _finish(answers: Sequence[Answer], key_changed: bool) -> None:
+def _finish(answers: Collection[Answer], rekeyed: Iterable[Question]) -> None:
     if any(answer.spot_check for answer in answers):
         transaction.on_commit(drift.watch, robust=True)
-    if answers and key_changed:
-        question = answers[0].question
+    for work in {answer.work for answer in answers}:
+        tally(work)
+    for question in rekeyed:
         remark(Work.objects.filter(assignment__worksheet=question.worksheet_id), [question.pk])
-    else:
-        for work in {answer.work for answer in answers}:
-            tally(work)
 
 
 def _conflict(answer: Answer) -> str:

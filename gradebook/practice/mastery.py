@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from django.db.models import Q, QuerySet
 
 from gradebook.marking.models import Outcome
-from gradebook.models import Answer, Change, Work
+from gradebook.models import Answer, Work
 from gradebook.practice.attempts import Asked, Attempt, Target
 from gradebook.spelling.diagnosis import Diagnosis, diagnose
 from recognition.reader.rules import Kind, Rules, comparable, tidy
@@ -112,10 +112,9 @@ def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, Asked]:
     for question in questions:
         prompts[question.worksheet_id].append(question.prompt)
     printed = {pk: tidy(" ".join([each.title, each.instructions, *prompts[pk]])).lower() for pk, each in by_id.items()}
-    tolerated = accepted_for_everyone({key for question in questions for key in question.keys[1:]})
     return {
         question.pk: Asked(
-            tuple(key for key in question.keys if (question.keys[0], key) not in tolerated),
+            tuple(question.own_keys),
             question.prompt,
             by_id[question.worksheet_id].rules(question.kind),
             printed[question.worksheet_id],
@@ -123,9 +122,3 @@ def _questions(worksheets: QuerySet[Worksheet]) -> dict[int, Asked]:
         for question in questions
         if question.kind != Kind.NUMBER and not question.left_out
     }
-
-
-def accepted_for_everyone(spellings: set[str]) -> set[tuple[str, str]]:
-    """Each with its question's first key, by which it is still known in a copy of the worksheet."""
-    changes = Change.objects.filter(added_key__in=spellings).values_list("answer__question__keys", "added_key")
-    return {(keys[0], added) for keys, added in changes if keys[0] != added}

@@ -4,7 +4,7 @@ import pytest
 
 from gradebook.marking import queue, recording
 from gradebook.models import Answer
-from tests.classroom import answers_of, hand_in, make_teacher, say, signed_in
+from tests.classroom import answers_of, hand_in, make_teacher, say, signed_in, type_in
 
 
 @pytest.fixture
@@ -92,3 +92,15 @@ def test_wrong_answers_with_unknown_letters_have_a_queue_of_their_own(assignment
     assert group["items"][0]["options"][0] == "rabet"
     settle(web, assignment, group, "text", "rabet")
     assert queue.groups(assignment, letters=True) == []
+
+
+def test_changes_to_several_questions_are_undone_together_each_in_its_own_key(assignment, web):
+    ada, ben, _ = assignment.works.all()
+    answers = type_in(ada, ["nee", "rabit", "frend"])
+    type_in(ben, ["nee", "rabit", "frend"])
+    made = [say(answers[0], "right"), say(answers[1], "accept-all", "rabit"), say(answers[2], "accept-all", "frend")]
+    made.append(say(answers[0], "blank"))
+    reply = undo(web, assignment, {"changes": [each.changes[0].pk for each in made]})
+    assert (reply["problems"], [*reply["keys"].values()]) == ([], [["knee"], ["rabbit"], ["friend"]])
+    for work in (ada, ben):
+        assert ([answer.text for answer in answers_of(work)], work.points) == (["nee", "rabit", "frend"], 0)

@@ -13,7 +13,6 @@ from gradebook.feedback.cards import card_for
 from gradebook.intake import tray
 from gradebook.intake.receiving import receive
 from gradebook.models import Page, Student, Upload, Work
-from gradebook.practice.mastery import accepted_for_everyone
 from gradebook.practice.models import Mode
 from gradebook.practice.retests import set_retest
 from gradebook.practice.rounds import make_practice
@@ -120,7 +119,10 @@ def test_a_misspelling_let_pass_on_her_answer_is_still_never_taught_to_others(wo
     answers = [classroom.type_in(each, ["knee", "rabit", "friend"]) for each in works]
     classroom.say(answers[0][1], "accept-all", "rabit")
     delete(web, works[0].student)
-    assert accepted_for_everyone({"rabit"}) == {("rabbit", "rabit")}
+    question = works[1].questions()[1]
+    assert (question.keys, question.own_keys) == (["rabbit", "rabit"], ["rabbit"])
+    web.post(f"/classes/{works[1].student.school_class_id}/remove/", {"name": "Year 3"})
+    assert (Student.objects.count(), Question.objects.get(pk=question.pk).own_keys) == (0, ["rabbit"])
 
 
 def test_a_teacher_deletes_a_child_in_their_own_classes_and_an_admin_in_all(works, teacher, web):
