@@ -137,10 +137,14 @@ def confirm(shown: Collection[int], right: Collection[int]) -> int:
 
 @transaction.atomic
 def leave_out(teacher: User, school_class: SchoolClass, whole_class: bool, students: Iterable[Student]) -> None:
-    """A student is left out in every class that they have been in."""
-    theirs = Q(student__school_class=school_class) | Q(student__first_id__in=school_class.students.values("first_id"))
-    LeftOut.objects.filter(Q(school_class=school_class) | theirs).delete()
-    LeftOut.objects.bulk_create(LeftOut(student=record) for student in students for record in student.records())
+    """Ticking or unticking a student does so in every class that they have been in. The others' stay as they are."""
+    ticked = set(students)
+    for student in school_class.students.filter(pk__in=LeftOut.objects.values("student")):
+        if student not in ticked:
+            LeftOut.objects.filter(student__in=student.records()).delete()
+    records = Student.objects.filter(pk__in=[record.pk for student in ticked for record in student.records()])
+    LeftOut.objects.filter(Q(school_class=school_class) | Q(student__in=records)).delete()
+    LeftOut.objects.bulk_create(LeftOut(student=record) for record in records)
     if whole_class:
         LeftOut.objects.create(school_class=school_class)
     audit.record(teacher, "chose who is left out of training in", school_class)
