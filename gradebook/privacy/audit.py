@@ -6,7 +6,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db.models import Model
 
-from gradebook.privacy.models import Entry
+from gradebook.privacy.models import LONGEST_ACTION, Entry
 
 
 def record(teacher: User | None, action: str, subject: Model | None = None) -> None:
@@ -16,7 +16,7 @@ def record(teacher: User | None, action: str, subject: Model | None = None) -> N
     is shown. Call this before deleting the subject.
     """
     kind, number = (subject._meta.label_lower, str(subject.pk)) if subject else ("", "")
-    Entry.objects.create(teacher=teacher, action=action, kind=kind, number=number)
+    Entry.objects.create(teacher=teacher, action=action[:LONGEST_ACTION], kind=kind, number=number)
 
 
 def with_subjects(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
