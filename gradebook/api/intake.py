@@ -166,11 +166,11 @@ class Pages(Records[Page]):
         """Deal with a page in the tray, or send a marked one there.
 
         `use` takes a second photo in place of the first, `retry` reads the page again, and `set-aside` drops it.
-        `disown` says that a marked page is another child's, and takes its marks away.
+        `disown` says that a marked page or a second photo is another child's, and takes its marks away.
         """
         page, choice = self.get_object(), read(ChoiceSerializer, request.data)["choice"]
-        _expect(page, {"use": (Page.State.SECOND,), "disown": (Page.State.MARKED,)}.get(choice, Page.IN_TRAY))
-        tray.CHOICES[choice](page)
+        _expect(page, tray.CHOICES[choice])
+        tray.settle(teacher_of(request), page, choice)
         return Response(status=204)
 
 

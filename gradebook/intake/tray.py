@@ -1,11 +1,29 @@
 """What a teacher can do with a page that needs them."""
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from gradebook.intake.tasks import wake_workers
 from gradebook.marking.marks import locked, tally
-from gradebook.models import Page, Work
+from gradebook.models import Page, Upload, Work
 from worksheets.models import PrintedLayout
+
+# Each choice, and the states in which a page offers it.
+CHOICES: dict[str, tuple[Page.State, ...]] = {
+    "use": (Page.State.SECOND,),
+    "retry": Page.IN_TRAY,
+    "set-aside": Page.IN_TRAY,
+    "disown": (Page.State.MARKED, Page.State.SECOND),
+}
+
+
+@transaction.atomic
+def settle(teacher: User, page: Page, choice: str) -> None:
+    """Does nothing if the page has moved on since the choice was offered."""
+    if page.state in CHOICES[choice]:
+        {"use": use_instead, "retry": try_again, "set-aside": set_aside, "disown": disown}[choice](page)
+        if choice == "disown":
+            _hand_to(teacher, page)
 
 
 def assign(page: Page, work: Work) -> None:
@@ -42,11 +60,23 @@ def disown(page: Page) -> None:
         page.answers.all().delete()
         problem = "This page was filed under one student, but someone else wrote it."
         odds = [[other.pk, 0] for other in work.assignment.works.exclude(pk=work.pk)]
-        Page.objects.filter(pk=page.pk).update(state=Page.State.UNPLACED, work=None, odds=odds, problem=problem)
+        Page.objects.filter(pk=page.pk).update(
+            state=Page.State.UNPLACED, work=None, replaces=False, odds=odds, problem=problem
+        )
         tally(work)
 
 
-CHOICES = {"use": use_instead, "retry": try_again, "set-aside": set_aside, "disown": disown}
+def _hand_to(teacher: User, page: Page) -> None:
+    """A page with no owner is seen only by its upload's teacher, who may be a colleague or may have left."""
+    upload = Upload.objects.get(pages=page)
+    if upload.teacher_id == teacher.pk:
+        return
+    received = upload.received
+    if upload.pages.count() > 1:  # The rest of a scan stays theirs.
+        upload.pk, upload.file = None, ""
+        upload.save(force_insert=True)
+        Page.objects.filter(pk=page.pk).update(upload=upload)
+    Upload.objects.filter(pk=upload.pk).update(teacher=teacher, received=received)
 
 
 def _queue(page: Page, **changes: object) -> None:

@@ -92,9 +92,9 @@ def assign_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def settle_page(request: HttpRequest, pk: int) -> HttpResponse:
     page = find(request, Page, pk)
-    if (choice := tray.CHOICES.get(request.POST.get("choice", ""))) is None:
+    if (choice := request.POST.get("choice", "")) not in tray.CHOICES:
         raise Http404
-    choice(page)
+    tray.settle(teacher_of(request), page, choice)
     return redirect("tray")
 
 

@@ -5,7 +5,7 @@ from PIL import Image
 
 from gradebook.intake.tasks import mark_waiting_pages
 from tests.api.calling import problems
-from tests.classroom import photos
+from tests.classroom import photos, upload
 
 
 def file(data, name="photo.jpg"):
@@ -46,3 +46,9 @@ def test_an_upload_is_followed_to_its_marks_and_its_tray(api, outsider, work):
 def test_an_upload_with_no_file_says_so(api):
     assert "file" in problems(api.form("uploads", {"file": file(b"photo")}, 400))
     assert "not a file" in problems(api.form("uploads", {"files": "photo.jpg"}, 400))["files.0"]
+
+
+def test_a_second_photo_can_be_disowned_as_it_can_in_the_tray(api, work, teacher):
+    [first], [second] = (upload(teacher, photos(work, ["knee", "", ""], seed)[0]) for seed in (0, 1))
+    api.post(f"pages/{second.pk}/settle", {"choice": "disown"}, 204)
+    assert [api.get(f"pages/{page.pk}")["state"] for page in (first, second)] == ["marked", "unplaced"]

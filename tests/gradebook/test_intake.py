@@ -1,16 +1,18 @@
 import io
 import zipfile
 from datetime import timedelta
+from unittest import mock
 from uuid import uuid4
 
 import numpy as np
+import pytest
 from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
 
 from gradebook.assigning.giving import print_sheets
-from gradebook.intake import claims, pipeline
+from gradebook.intake import claims, papers, pipeline
 from gradebook.intake.filing import finish
 from gradebook.intake.receiving import receive
 from gradebook.intake.tasks import mark_waiting_pages
@@ -166,7 +168,10 @@ def test_a_page_is_found_again_after_its_worker_dies(work, teacher):
 
 def test_a_page_that_keeps_crashing_its_worker_is_set_aside_and_says_why(work, teacher, web):
     receive(teacher, uuid4(), "a.jpg", ContentFile(photos(work, RIGHT)[0]))
-    Page.objects.update(attempts=pipeline.MAX_ATTEMPTS)
+    Page.objects.update(attempts=pipeline.MAX_ATTEMPTS - 1)
+    with mock.patch.object(papers, "recognise", side_effect=SystemExit), pytest.raises(SystemExit):
+        mark_waiting_pages()
+    Page.objects.update(claimed_until=None)
     mark_waiting_pages()
     assert "Penmark stopped each time" in web.get("/tray/").text
     settle(web, Page.objects.get(), "retry")
