@@ -24,7 +24,7 @@ from gradebook.models import Answer, Assignment, Page, SchoolClass, Sheet, Uploa
 from gradebook.practice.models import Mode
 from gradebook.practice.retests import set_retest
 from gradebook.practice.rounds import make_practice
-from gradebook.roster.forms import enrol
+from gradebook.roster.enrolling import enrol
 from gradebook.spelling.diagnosis import diagnose
 from recognition.blanks.regions import Region, Regions
 from recognition.books.line import Line

@@ -15,7 +15,7 @@ from gradebook.intake.tasks import mark_waiting_pages
 from gradebook.marking.decisions import Decision, decide, enter_mark
 from gradebook.marking.models import Action
 from gradebook.models import SchoolClass
-from gradebook.roster.forms import enrol
+from gradebook.roster.enrolling import enrol
 from worksheets.forms import NewWorksheetForm
 from worksheets.models import Worksheet
 

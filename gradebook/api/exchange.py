@@ -13,15 +13,14 @@ from rest_framework.response import Response
 from gradebook.access import find, teacher_of
 from gradebook.api.bodies import Parser, read
 from gradebook.api.errors import as_conflict
-from gradebook.exchange.exports import Shape, export_assignment, export_class
+from gradebook.exchange.exports import XLSX_TYPE, Shape, export_assignment, export_class
 from gradebook.exchange.importing import apply
 from gradebook.exchange.matching import plan
 from gradebook.exchange.rosters import one_class, read_roster
 from gradebook.models import Assignment, SchoolClass
-from worksheets.tables import MAX_FILE_BYTES
+from worksheets.limits import MAX_FILE_BYTES
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-SPREADSHEET = {(200, kind): OpenApiTypes.BINARY for kind in ("text/csv", XLSX)}
+SPREADSHEET = {(200, kind): OpenApiTypes.BINARY for kind in ("text/csv", XLSX_TYPE)}
 
 
 class RosterTextSerializer(serializers.Serializer):
@@ -67,7 +66,7 @@ def import_roster(request: Request, pk: int) -> Response:
     listed = one_class(read_roster(sent.get("file"), sent.get("text", "")), sent.get("group", ""))
     with transaction.atomic():
         # Two copies of one roster, sent at once, would otherwise both find that everyone is new.
-        SchoolClass.objects.select_for_update(no_key=True).get(pk=pk)
+        school_class.lock()
         planned = plan(listed, school_class.students.all())
         students = {"absent": planned.absent, "added": [], "updated": [], "left": []}
         if not sent["dry_run"]:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from gradebook.assigning.giving import assign
 from gradebook.feedback.cards import card_for
 from gradebook.models import Card, SchoolClass
-from gradebook.roster.forms import enrol
+from gradebook.roster.enrolling import enrol
 from worksheets.models import Question, Worksheet
 
 USERNAME = "demo"

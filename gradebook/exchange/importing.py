@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from gradebook.exchange.matching import Change, updates
-from gradebook.exchange.rosters import IDENTIFIERS, check_ids_differ
+from gradebook.exchange.rosters import IDENTIFIERS
 from gradebook.privacy import audit
-from gradebook.roster.forms import enrol, free_namesake
+from gradebook.roster.enrolling import check_ids_differ, check_may_come_back, enrol, free_namesake
 from gradebook.roster.models import SchoolClass, Student
 
 
@@ -30,7 +30,7 @@ def apply(
     teacher: User, school_class: SchoolClass, changes: Sequence[Change], leaving: Iterable[Student] = ()
 ) -> Imported:
     """All of it or, with a ValidationError, none. Nobody is deleted: those `leaving` keep their marks."""
-    SchoolClass.objects.select_for_update(no_key=True).get(pk=school_class.pk)
+    school_class.lock()
     students = {student.pk: student for student in school_class.students.all()}
     known = [(change, students[change.student.pk]) for change in changes if change.student]
     left = [students[student.pk] for student in leaving]
@@ -50,8 +50,8 @@ def apply(
 
 def _update(student: Student, change: Change, classmates: Iterable[Student]) -> bool:
     """Whether anything changed. It saves nothing."""
-    if student.has_left and student.first_id and student.records().filter(has_left=False).exists():
-        raise ValidationError(f"{student} is in another class now. Move them back from there.")
+    if student.has_left:
+        check_may_come_back(student)
     name, identifiers = change.listed.name, updates(change.listed, student)
     changed = bool(identifiers) or name != student.name or student.has_left
     if name.casefold() != student.name.casefold():

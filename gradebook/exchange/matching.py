@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from gradebook.exchange.rosters import IDENTIFIERS
+from gradebook.roster.enrolling import UNIQUE_IDS
 from gradebook.roster.models import Student
 from gradebook.roster.names import Listed
 from recognition.reader.rules import without_accents
@@ -78,7 +79,7 @@ def updates(listed: Listed, student: Student) -> dict[str, str]:
 def _same_numbering(listed: Sequence[Listed], students: Sequence[Student]) -> list[str]:
     """The IDs that tell children apart. When a roster shares none with the class, another system numbered it."""
     fields = []
-    for field in ("canvas_id", "school_id"):
+    for field in UNIQUE_IDS:
         given = {_identifier(each, field) for each in listed} - {""}
         if len(given) == 1 or given & {_identifier(student, field) for student in students}:
             fields.append(field)

@@ -36,7 +36,7 @@ def _confirm(request: HttpRequest, school_class: SchoolClass) -> HttpResponse:
             if is_new:
                 school_class.save()
                 school_class.teachers.add(teacher)
-            SchoolClass.objects.select_for_update(no_key=True).get(pk=school_class.pk)
+            school_class.lock()
             done = apply(teacher, school_class, *decided(request.POST, list(school_class.students.all())))
     except ValidationError as error:
         return render(request, "exchange/_problems.html", {"problems": error.messages})

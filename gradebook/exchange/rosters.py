@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 
 from gradebook.exchange import oneroster
+from gradebook.roster.enrolling import check_ids_differ
 from gradebook.roster.models import MAX_NAME_LENGTH, MAX_STUDENTS, Student
 from gradebook.roster.names import Listed, students_in
 from worksheets.keys import check_printable
@@ -62,14 +63,6 @@ def one_class(listed: Sequence[Listed], group: str = "") -> list[Listed]:
         _check(student)
     check_ids_differ(students)
     return students
-
-
-def check_ids_differ(students: Sequence[Listed | Student]) -> None:
-    for field in ("canvas_id", "school_id"):
-        first: dict[str, Listed | Student] = {}
-        for student in students:
-            if (value := getattr(student, field)) and first.setdefault(value, student) is not student:
-                raise ValidationError(f"{first[value].name} and {student.name} both have the ID {value}.")
 
 
 def _some_of(names: list[str]) -> str:

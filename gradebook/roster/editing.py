@@ -5,7 +5,8 @@ from django.db import transaction
 from gradebook.assigning.models import HAS_RECORDS
 from gradebook.marking.marks import remark
 from gradebook.models import SchoolClass, Student, Work
-from gradebook.roster.forms import ClassForm, StudentForm, free_namesake
+from gradebook.roster.enrolling import free_namesake
+from gradebook.roster.forms import ClassForm, StudentForm
 
 
 @transaction.atomic

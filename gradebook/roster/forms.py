@@ -1,11 +1,8 @@
-from collections.abc import Iterable
-
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
-from gradebook.roster.models import MAX_STUDENTS, SchoolClass, Student
-from gradebook.roster.names import Listed
+from gradebook.roster.enrolling import check_may_come_back, check_room
+from gradebook.roster.models import SchoolClass, Student
 from worksheets.forms import PrintedField
 
 
@@ -14,26 +11,6 @@ class ClassForm(forms.ModelForm):
         model = SchoolClass
         fields = ["name", "variety", "paper"]
         field_classes = {"name": PrintedField}
-
-
-@transaction.atomic
-def enrol(school_class: SchoolClass, newcomers: Iterable[str | Listed]) -> list[Student]:
-    """The one way into a class. Raises ValidationError if they would overfill it."""
-    SchoolClass.objects.select_for_update(no_key=True).get(pk=school_class.pk)  # Two teachers take turns.
-    students = list(school_class.students.all())
-    known, places = len(students), MAX_STUDENTS - sum(not student.has_left for student in students)
-    listed = [Listed(each) if isinstance(each, str) else each for each in newcomers]
-    if len(listed) > places:
-        raise ValidationError(f"A class holds at most {MAX_STUDENTS} students.")
-    for each in listed:
-        student = Student(name=each.name, school_id=each.school_id, email=each.email, canvas_id=each.canvas_id)
-        student.school_class, student.namesake = school_class, free_namesake(each.name, students)
-        students.append(student)
-    return Student.objects.bulk_create(students[known:])
-
-
-def free_namesake(name: str, classmates: Iterable[Student]) -> int:
-    return 1 + max((each.namesake for each in classmates if each.name.casefold() == name.casefold()), default=0)
 
 
 class StudentForm(forms.ModelForm):
@@ -54,3 +31,10 @@ class StudentForm(forms.ModelForm):
         if school_id and (other := classmates.filter(school_id=school_id).exclude(pk=self.instance.pk).first()):
             raise ValidationError(f"{other} has this ID.")
         return school_id
+
+    def clean_has_left(self) -> bool:
+        has_left: bool = self.cleaned_data["has_left"]
+        if self.instance.has_left and not has_left:
+            check_may_come_back(self.instance)
+            check_room(self.instance.school_class, 1)
+        return has_left

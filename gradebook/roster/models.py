@@ -32,6 +32,10 @@ class SchoolClass(models.Model):
     def current_students(self) -> "models.QuerySet[Student]":
         return self.students.filter(has_left=False)
 
+    def lock(self) -> None:
+        """Until the transaction ends, so that those who change its students or its teachers take turns."""
+        SchoolClass.objects.select_for_update(no_key=True).get(pk=self.pk)
+
 
 class Student(models.Model):
     school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="students")
@@ -59,3 +63,6 @@ class Student(models.Model):
     def records(self) -> "models.QuerySet[Student]":
         """This child in every class that they have been in."""
         return Student.objects.filter(first_id=self.first_id) if self.first_id else Student.objects.filter(pk=self.pk)
+
+    def is_in_another_class(self) -> bool:
+        return self.records().exclude(pk=self.pk).filter(has_left=False).exists()

@@ -12,8 +12,7 @@ from gradebook.access import managed
 from gradebook.models import Card, SchoolClass, Student
 from gradebook.privacy import audit
 from gradebook.retraining.models import LeftOut, Writer
-from gradebook.roster.forms import free_namesake
-from gradebook.roster.models import MAX_STUDENTS
+from gradebook.roster.enrolling import check_ids_are_free, check_room, free_namesake
 
 CARRIED_OVER = ("name", "forgive_reversals", "school_id", "email", "canvas_id")
 
@@ -35,10 +34,9 @@ def move_student(teacher: User, student: Student, to: SchoolClass) -> Student:
     student = Student.objects.select_for_update().get(pk=student.pk)
     if student.records().filter(school_class=to, has_left=False) or student.school_class_id == to.pk:
         raise ValidationError(f"{student} is already in {to}.")
-    if student.records().exclude(pk=student.pk).filter(has_left=False):
+    if student.is_in_another_class():
         raise ValidationError(f"{student} has already moved to another class. Move them from there.")
-    if to.current_students().count() >= MAX_STUDENTS:
-        raise ValidationError(f"A class holds at most {MAX_STUDENTS} students.")
+    check_room(to, 1)
     student.first_id, student.has_left = student.first_id or student.pk, True
     student.save(update_fields=["first_id", "has_left"])
 
@@ -47,6 +45,7 @@ def move_student(teacher: User, student: Student, to: SchoolClass) -> Student:
         moved.namesake = free_namesake(student.name, to.students.all())
     for field in CARRIED_OVER if moved.pk is None else ("name",):
         setattr(moved, field, getattr(student, field))
+    check_ids_are_free(moved)
     moved.has_left = False
     moved.save()
     Card.objects.filter(student=moved).delete()

@@ -18,7 +18,7 @@ def add_teacher(by: User, school_class: SchoolClass, teacher: User) -> None:
 
 @transaction.atomic
 def remove_teacher(by: User, school_class: SchoolClass, teacher: User) -> None:
-    SchoolClass.objects.select_for_update().get(pk=school_class.pk)  # Two who leave at once take turns.
+    school_class.lock()
     if not school_class.teachers.filter(is_active=True).exclude(pk=teacher.pk).exists():
         raise ValidationError("A class needs a teacher. Add another one first.")
     school_class.teachers.remove(teacher)

@@ -1,11 +1,13 @@
 import pytest
 from django.test import Client
 
+from gradebook.accounts.staff import hand_over
 from gradebook.feedback.cards import card_for
 from gradebook.intake.owners import open_works
 from gradebook.models import Assignment, Student
+from gradebook.privacy.models import Entry
 from gradebook.retraining.models import LeftOut, Writer
-from gradebook.roster import moving
+from gradebook.roster import enrolling, moving
 from tests import classroom
 
 
@@ -88,7 +90,7 @@ def test_a_teacher_cannot_move_a_child_into_or_out_of_someone_elses_class(work, 
 
 
 def test_nobody_moves_if_they_do_not_all_fit(web, school_class, robins, monkeypatch):
-    monkeypatch.setattr(moving, "MAX_STUDENTS", 4)
+    monkeypatch.setattr(enrolling, "MAX_STUDENTS", 4)
     everyone = {"students": [each.pk for each in school_class.students.all()], "to": robins.pk}
     assert "at most 4 students" in web.post(f"/classes/{school_class.pk}/move/", everyone).text
     assert (school_class.current_students().count(), robins.students.count()) == (3, 2)
@@ -116,3 +118,36 @@ def test_only_an_admin_archives_other_teachers_classes(web, school_class, robins
     for each in (school_class, robins):
         each.refresh_from_db()
     assert (bool(school_class.archived), bool(robins.archived)) == (False, True)
+
+
+def test_a_child_who_has_moved_on_cannot_be_ticked_back_into_their_old_class(work, web, teacher, robins):
+    moving.move_student(teacher, work.student, robins)
+    assert "in another class now" in web.post(f"/students/{work.student_id}/edit/", {"name": "Ada"}).text
+    assert work.student.school_class.current_students().count() == 2
+
+
+def test_a_child_is_not_moved_into_a_class_whose_roster_has_them_already(work, web, robins):
+    Student.objects.filter(name="Ada").update(school_id="S-1")
+    assert "both have the ID S-1" in move(web, work.student, robins).text
+    assert robins.students.count() == 2
+
+
+def test_nobody_comes_back_to_a_full_class(work, web, monkeypatch):
+    Student.objects.filter(pk=work.student_id).update(has_left=True)
+    monkeypatch.setattr(enrolling, "MAX_STUDENTS", 2)
+    assert "at most 2 students" in web.post(f"/students/{work.student_id}/edit/", {"name": "Ada"}).text
+
+
+def test_saving_the_old_classs_choices_again_does_not_put_a_moved_child_back_into_training(work, web, teacher, robins):
+    address = f"/classes/{work.student.school_class_id}/training/"
+    web.post(address, {"whole_class": "on"})
+    moved = moving.move_student(teacher, work.student, robins)
+    web.post(address, {"whole_class": "on"})
+    assert LeftOut.objects.filter(student=moved).exists()
+
+
+def test_two_long_usernames_fit_the_audit_log(teacher):
+    leaver, successor = (classroom.make_teacher(letter * 150) for letter in "ab")
+    classroom.make_class(leaver)
+    hand_over(teacher, leaver, successor)
+    Entry.objects.get().clean_fields()
