@@ -19,8 +19,8 @@ def _picture(name: str) -> Image.Image:
 
 
 def crop(answer: Answer) -> bytes | None:
-    """A JPEG, unless the mark was entered with no photo."""
-    if answer.page is None or answer.box is None:
+    """A JPEG, unless the mark was entered with no photo, or the photo is no longer kept."""
+    if answer.page is None or answer.box is None or not answer.page.picture:
         return None
     picture = _picture(answer.page.picture.name)
     left, top, right, bottom = (round(edge * side) for edge, side in zip(answer.box, picture.size * 2, strict=True))

@@ -11,7 +11,7 @@ from django.db import OperationalError, connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from gradebook.access import managed
-from gradebook.models import Answer, Assignment, Change, Page, Practice, SchoolClass, Student, Upload, Work
+from gradebook.models import Answer, Assignment, Page, Practice, SchoolClass, Student, Upload, Work
 from gradebook.privacy import audit, files
 from worksheets.models import Question, Worksheet
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 STILL_MARKING = "Some pages are still being marked, and may be theirs. Try again when those are done."
 RENAMED = "A file"
-LIKELY = 0.5
+LIKELY = 0.5  # The chance, by its name, from which a page with no owner is taken to be theirs.
 
 
 def records_of(teacher: User, student: Student) -> QuerySet[Student]:
@@ -66,7 +66,6 @@ def _erase(students: list[Student]) -> None:
     )
     retests = list(Worksheet.objects.filter(assignments__works__in=works, assignments__practices__isnull=False))
 
-    _keep_accepted_spellings(works)
     Answer.objects.filter(work__in=works).delete()
     theirs.delete()
     Page.objects.filter(upload__in=holding, state=Page.State.REPEAT).delete()
@@ -102,20 +101,13 @@ def _forget_names(uploads: QuerySet[Upload], students: Collection[Student]) -> N
         named = re.compile("|".join(parts))
         found = [pk for pk, name in uploads.values_list("pk", "name") if named.search(_folded(name))]
         Upload.objects.filter(pk__in=found).update(name=RENAMED)
-    for student in students:
+    for student in students:  # The first release named the student in a disowned page's problem.
         naming = Page.objects.filter(upload__in=uploads, problem__startswith=f"This page was filed under {student},")
         naming.update(problem="This page was filed under the wrong student.")
 
 
 def _folded(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
-
-
-def _keep_accepted_spellings(works: Collection[int]) -> None:
-    """Only a `Change` says that a key is a misspelling let pass. Without it, classmates would be taught that key."""
-    for change in Change.objects.filter(answer__work__in=works).exclude(added_key="").select_related("answer"):
-        if other := Answer.objects.filter(question=change.answer.question_id).exclude(work__in=works).first():
-            Change.objects.filter(pk=change.pk).update(answer=other, before={}, after={})
 
 
 def _drop_unused_words(retest: Worksheet) -> None:

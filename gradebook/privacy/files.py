@@ -38,7 +38,8 @@ def empty(records: QuerySet, field: str) -> None:
 
 
 def remove(rows: Iterable[Discarded]) -> None:
-    if not Hold.objects.filter(until__gt=timezone.now()).exists():
+    rows = list(rows)  # First, or a file that a backup has just listed could be among them.
+    if rows and not Hold.objects.filter(until__gt=timezone.now()).exists():
         for row in rows:
             default_storage.delete(row.name)
             row.delete()
