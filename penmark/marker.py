@@ -3,33 +3,19 @@
 import logging
 import os
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
 from django import db
 from django.conf import settings
 
 from penmark.children import exit_with_parent, leave
-from penmark.startup import start_django
+from penmark.startup import patience, start_django
 
 if TYPE_CHECKING:
     from gradebook.operating.heartbeat import Heartbeat
 
 log = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.5
-
-
-@contextmanager
-def patience() -> Iterator[None]:
-    """The database may be restarting, or waiting for the web server to migrate it."""
-    try:
-        db.close_old_connections()
-        yield
-    except db.Error as error:
-        log.warning("Waiting for the database: %s", error)
-        time.sleep(2)
 
 
 def sweep(threads: int, nudged: threading.Event, heartbeat: "Heartbeat") -> NoReturn:

@@ -1,5 +1,7 @@
 import importlib
+import logging
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +11,8 @@ from django import db
 from django.core.exceptions import ImproperlyConfigured
 
 from gradebook.operating.trouble import Refused, StorageFailed
+
+log = logging.getLogger(__name__)
 
 
 def start_django() -> None:
@@ -28,3 +32,14 @@ def opened_data(failure: str) -> Iterator[None]:
         raise click.ClickException(str(error)) from error
     except (OSError, db.Error, StorageFailed) as error:
         raise click.ClickException(f"{failure}: {error.__cause__ or error}") from error
+
+
+@contextmanager
+def patience() -> Iterator[None]:
+    """For a worker's loop. The database may be restarting, or waiting for the web server to migrate it."""
+    try:
+        db.close_old_connections()
+        yield
+    except db.Error as error:
+        log.warning("Waiting for the database: %s", error)
+        time.sleep(2)

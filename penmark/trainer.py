@@ -1,17 +1,13 @@
 """The trainer process: Celery on the training queue, and a sweeper that finds runs that no message announced."""
 
-import logging
 import os
 import sys
 import threading
 import time
 
-from django import db
-
 from penmark.children import AFRESH, exit_with_parent, give_way
-from penmark.startup import start_django
+from penmark.startup import patience, start_django
 
-log = logging.getLogger(__name__)
 SWEEP_SECONDS = 1
 SCHEDULE_SECONDS = 600
 SECONDS_TO_STOP = 20  # For a cancelled run to notice.
@@ -25,8 +21,7 @@ def sweep() -> None:
     scheduled, wanted = -SCHEDULE_SECONDS - 1.0, time.monotonic()
     while True:
         time.sleep(SWEEP_SECONDS)
-        try:
-            db.close_old_connections()
+        with patience():
             if all(map(claims.renew, claims.in_hand.copy())):
                 wanted = time.monotonic()
             elif time.monotonic() - wanted > SECONDS_TO_STOP:
@@ -45,9 +40,6 @@ def sweep() -> None:
                     claims.busy.release()
                 if waiting:
                     tasks.send_hint(tasks.do_waiting_runs)
-        except db.Error as error:
-            log.warning("Waiting for the database: %s", error)
-            time.sleep(2)
 
 
 def main() -> None:

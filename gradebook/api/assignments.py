@@ -20,8 +20,8 @@ from gradebook.api.worksheets import QuestionSerializer
 from gradebook.assigning.editing import withdraw
 from gradebook.assigning.forms import AssignForm
 from gradebook.assigning.giving import print_class_sheets, print_sheets, print_unnamed_sheet, with_totals
+from gradebook.feedback.forms import MAX_COMMENT_LENGTH, CommentForm
 from gradebook.feedback.printing import print_slips
-from gradebook.feedback.teacher_views import MAX_COMMENT_LENGTH, CommentForm
 from gradebook.models import Assignment, SchoolClass, Student, Work
 from gradebook.practice.retests import print_read_out
 from gradebook.responses import pdf

@@ -20,10 +20,9 @@ from gradebook.api.bodies import Id, own, read
 from gradebook.api.errors import Conflict
 from gradebook.api.lists import Flag, IdFilter
 from gradebook.api.views import JPEG, Records
-from gradebook.assigning.models import typed_code
 from gradebook.intake import owners, tray
 from gradebook.intake.receiving import receive
-from gradebook.models import Page, Sheet, Work
+from gradebook.models import Page, Work
 
 
 class NewUploadSerializer(serializers.Serializer):
@@ -152,8 +151,8 @@ class Pages(Records[Page]):
             raise ValidationError("Give either work or code.")
         if "work" in sent:
             [work] = own(request, Work, "work", [sent["work"]])
-        elif sheet := visible(Sheet, teacher_of(request)).filter(code=typed_code(sent["code"])).first():
-            work = sheet.work
+        elif coded := tray.work_with_code(teacher_of(request), sent["code"]):
+            work = coded
         else:
             raise ValidationError({"code": "None of your sheets has this code."})
         _expect(page, Page.IN_TRAY)

@@ -18,9 +18,9 @@ from gradebook.api.lists import Flag, IdFilter
 from gradebook.api.views import JPEG, Records
 from gradebook.marking import queue
 from gradebook.marking.decisions import Result, decide, enter_mark, undo
-from gradebook.marking.forms import MAX_WRITTEN_LENGTH, DecisionForm
+from gradebook.marking.forms import DecisionForm
 from gradebook.marking.handwriting import crop
-from gradebook.marking.models import Action
+from gradebook.marking.models import MAX_WRITTEN_LENGTH, Action
 from gradebook.models import Answer, Assignment, Change, Work
 from gradebook.roster.models import MAX_STUDENTS
 

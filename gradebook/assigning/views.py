@@ -1,5 +1,3 @@
-from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -9,7 +7,7 @@ from gradebook.assigning.editing import withdraw
 from gradebook.assigning.giving import print_class_sheets, print_sheets, print_unnamed_sheet, with_totals
 from gradebook.marking.queue import waiting
 from gradebook.models import Assignment, Page, Sheet, Work
-from gradebook.responses import pdf
+from gradebook.responses import pdf, refusals_shown
 from worksheets.paper.content import Paper
 
 
@@ -30,11 +28,9 @@ def assignment(request: HttpRequest, pk: int) -> HttpResponse:
 
 def class_sheets(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     given = find(request, Assignment, pk, "worksheet", "school_class")
-    try:
+    with refusals_shown(request):
         return pdf(print_class_sheets(given, _paper(request, given)), f"{given} - {given.school_class}")
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect(given)
+    return redirect(given)
 
 
 def student_sheets(request: HttpRequest, pk: int) -> FileResponse:
@@ -65,9 +61,7 @@ def excuse(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def take_back(request: HttpRequest, pk: int) -> HttpResponse:
     given = find(request, Assignment, pk)
-    try:
+    with refusals_shown(request):
         withdraw(given)
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect(given)
-    return redirect(given.school_class)
+        return redirect(given.school_class)
+    return redirect(given)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from gradebook.spelling.diagnosis import Diagnosis, diagnose
-from gradebook.spelling.edits import Edit, bare, letters
+from gradebook.spelling.edits import REVERSALS, Edit, bare, letters
 from gradebook.spelling.patterns import Pattern, catalogue
 from recognition.reader.rules import Kind, Rules, comparable
 from worksheets.paper.slips_parts import Spelling
@@ -30,7 +30,7 @@ class Comparison:
     @property
     def edits(self) -> list[Edit]:
         """Forgiven reversals are left out."""
-        forgiven = ({"b", "d"}, {"p", "q"}) if self.rules.forgive_reversals else ()
+        forgiven = REVERSALS if self.rules.forgive_reversals else ()
         return [edit for edit in self.diagnosis.letter_edits if {edit.expected, edit.written} not in forgiven]
 
     @property

@@ -1,6 +1,4 @@
-from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,20 +6,10 @@ from django.views.decorators.http import require_POST
 
 from gradebook.access import find
 from gradebook.feedback.cards import print_cards, students_address
+from gradebook.feedback.forms import CommentForm
 from gradebook.feedback.printing import print_reports, print_slips
 from gradebook.models import Assignment, Card, SchoolClass, Student, Work
-from gradebook.responses import pdf
-from worksheets.keys import check_printable
-from worksheets.paper.fonts import printable_form
-
-MAX_COMMENT_LENGTH = 500
-
-
-class CommentForm(forms.Form):
-    comment = forms.CharField(required=False, max_length=MAX_COMMENT_LENGTH, validators=[check_printable])
-
-    def clean_comment(self) -> str:
-        return printable_form(self.cleaned_data["comment"])
+from gradebook.responses import pdf, refusals_shown
 
 
 @require_POST
@@ -43,11 +31,9 @@ def comment(request: HttpRequest, pk: int) -> HttpResponse:
 
 def slips(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:
     assignment = find(request, Assignment, pk, "worksheet", "school_class")
-    try:
+    with refusals_shown(request):
         return pdf(print_slips(assignment), f"{assignment} - feedback")
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect(assignment)
+    return redirect(assignment)
 
 
 def cards_and_reports(request: HttpRequest, pk: int) -> HttpResponse:

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from gradebook.insights.evidence import Miss, Script
 from gradebook.insights.rates import Rate
 from gradebook.spelling.diagnosis import NO_ATTEMPT, diagnose
-from gradebook.spelling.edits import Edit, bare, edits, letters
+from gradebook.spelling.edits import REVERSALS, Edit, bare, edits, letters
 
 _NONE = frozenset[int]()
-_REVERSED = ({"b", "d"}, {"p", "q"})
 
 
 class Comparison(NamedTuple):
@@ -67,7 +66,7 @@ def _compare(
     else:
         found, skipped = [], frozenset(range(length))
     if forgive_reversals:
-        found = [edit for edit in found if {bare(edit.expected), bare(edit.written)} not in _REVERSED]
+        found = [edit for edit in found if {bare(edit.expected), bare(edit.written)} not in REVERSALS]
     return Comparison(tuple(found), skipped, length)
 
 

@@ -3,6 +3,8 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from gradebook.access import visible
+from gradebook.assigning.models import typed_code
 from gradebook.intake.tasks import wake_workers
 from gradebook.marking.marks import locked, tally
 from gradebook.models import Page, Upload, Work
@@ -24,6 +26,11 @@ def settle(teacher: User, page: Page, choice: str) -> None:
         {"use": use_instead, "retry": try_again, "set-aside": set_aside, "disown": disown}[choice](page)
         if choice == "disown":
             _hand_to(teacher, page)
+
+
+def work_with_code(teacher: User, typed: str) -> Work | None:
+    """By the short code that is printed on a sheet."""
+    return visible(Work, teacher).filter(sheets__code=typed_code(typed)).first()
 
 
 def assign(page: Page, work: Work) -> None:

@@ -10,11 +10,10 @@ from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
 from gradebook.assigning.giving import with_totals
-from gradebook.assigning.models import typed_code
 from gradebook.intake import owners, tray
 from gradebook.intake.filing import earlier_photos
 from gradebook.intake.receiving import MAX_FILE_BYTES, TOO_LARGE, receive
-from gradebook.models import Assignment, Page, Sheet, Work
+from gradebook.models import Assignment, Page, Work
 
 TRAY_PAGES_SHOWN = 20
 
@@ -77,11 +76,9 @@ def assign_page(request: HttpRequest, pk: int) -> HttpResponse:
     """`whose` is a sheet's short code, or a choice that ends in # and a work's id."""
     page = find(request, Page, pk)
     whose = request.POST.get("whose", "")
-    if chosen := re.search(r"#(\d{1,15})$", whose):
-        work = find(request, Work, int(chosen[1]))
-    elif sheet := visible(Sheet, teacher_of(request)).filter(code=typed_code(whose)).first():
-        work = sheet.work
-    else:
+    chosen = re.search(r"#(\d{1,15})$", whose)
+    work = find(request, Work, int(chosen[1])) if chosen else tray.work_with_code(teacher_of(request), whose)
+    if work is None:
         messages.error(request, f"None of your sheets has the code “{whose}”. Check it, or pick a name from the list.")
         return redirect("tray")
     tray.assign(page, work)

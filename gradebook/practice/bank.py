@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from rapidfuzz.distance import Postfix, Prefix
-
+from gradebook.spelling.edits import shared_ends
 from gradebook.spelling.english.lexicon import respelt
 
 DATA = files(__package__) / "data"
@@ -73,8 +72,7 @@ def contrast_pairs(expected: str, written: str, language: str = "en") -> list[Pa
 def difference(one: str, other: str) -> Pair:
     """The letters in which two words differ. A doubled letter is given whole: nn and n for dinner and diner."""
     one, other = one.lower(), other.lower()
-    start = Prefix.similarity(one, other)
-    end = Postfix.similarity(one[start:], other[start:])
+    start, end = shared_ends(one, other)
     first, second = one[start : len(one) - end], other[start : len(other) - end]
     before = one[start - 1 : start]
     return (before + first, before + second) if before == first + second else (first, second)

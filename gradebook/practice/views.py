@@ -14,7 +14,7 @@ from gradebook.practice.forms import PracticeForm, RetestForm, typed_words
 from gradebook.practice.results import outcomes
 from gradebook.practice.retests import print_read_out, set_retest
 from gradebook.practice.rounds import Group, change_words, discard, groups_of, make_practice, print_practice
-from gradebook.responses import pdf
+from gradebook.responses import pdf, refusals_shown
 from recognition.reader.rules import LANGUAGES, tidy
 from worksheets.paper.practice_content import MOST_WORDS
 
@@ -87,12 +87,10 @@ def sheets(request: HttpRequest, pk: int, number: int | None = None) -> FileResp
 @require_POST
 def delete_practice(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = find(request, Practice, pk)
-    try:
+    with refusals_shown(request):
         discard(doomed)
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect(doomed)
-    return redirect("class-practice", doomed.school_class_id)
+        return redirect("class-practice", doomed.school_class_id)
+    return redirect(doomed)
 
 
 def read_out(request: HttpRequest, pk: int) -> FileResponse:

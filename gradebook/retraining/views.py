@@ -1,7 +1,5 @@
 """The admin's pages for runs and versions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 
 from django.contrib import messages
@@ -14,6 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from gradebook.access import admin_only, teacher_of
+from gradebook.responses import refusals_shown
 from gradebook.retraining import charts, drift, runs, versions
 from gradebook.retraining.comparison import Comparison, shortfall
 from gradebook.retraining.forms import ImportForm, RunForm, ScheduleForm
@@ -21,14 +20,6 @@ from gradebook.retraining.models import Notice, Run, Schedule, Version
 from gradebook.retraining.samples import samples, stock
 
 LONG_WAIT = timedelta(minutes=1)
-
-
-@contextmanager
-def refusals_shown(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
 
 
 def _valid(form: BaseForm) -> dict:

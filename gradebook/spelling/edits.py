@@ -13,6 +13,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 MAX_LETTERS = 500
 VOWELS = frozenset("aeiouyœæ")
+REVERSALS = ({"b", "d"}, {"p", "q"})
 
 Column = tuple[str, str]
 """An expected letter above a written one, with "" for a gap."""

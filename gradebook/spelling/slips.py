@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import Levenshtein
 
-from gradebook.spelling.edits import Edit, Kind, bare
+from gradebook.spelling.edits import REVERSALS, Edit, Kind, bare
 from gradebook.spelling.patterns import rewrites
 
-_MIRRORED = {"b": "d", "d": "b", "p": "q", "q": "p"}
 _DIAERESIS = "\u0308"
 
 
@@ -61,7 +60,7 @@ def slips_of_the_pen(changes: list[Edit], language: str) -> Iterator[Slip]:
         elif following and (following.written, following.expected) == (edit.expected, edit.written):
             del replaced[position + 1]
             yield Slip("transposition", (position, position + 1))
-        elif _MIRRORED.get(edit.expected) == edit.written:
+        elif {edit.expected, edit.written} in REVERSALS:
             yield Slip("reversal", (position,))
 
 

@@ -11,7 +11,8 @@ from typing import IO, TYPE_CHECKING, NamedTuple, TypedDict
 
 import click
 
-from recognition.reader.rules import LANGUAGES, Kind, Punctuation, Rules, comparable
+from penmark import reading_options
+from recognition.reader.rules import LANGUAGES, Kind, Rules, comparable
 
 if TYPE_CHECKING:
     from recognition.books.answers import Answer, Question
@@ -55,7 +56,7 @@ def command(
 
     from recognition.reader.runtime import load_reader, usable_cores
 
-    rules = Rules(language=language, case=case, punctuation=Punctuation.COUNTS if punctuation else Punctuation.IGNORED)
+    rules = reading_options.rules(language, case, punctuation)
     key = _key(key_file, rules)
     cv2.setNumThreads(1)  # A photo to each core.
     reader = load_reader(threads=1)

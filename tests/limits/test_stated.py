@@ -4,7 +4,7 @@ from pathlib import Path
 from gradebook.blanks.preparing import MOST_PAGES
 from gradebook.capture import shots
 from gradebook.exchange import oneroster
-from gradebook.feedback.teacher_views import MAX_COMMENT_LENGTH
+from gradebook.feedback.forms import MAX_COMMENT_LENGTH
 from gradebook.intake import claims, pipeline, receiving
 from gradebook.marking.models import MAX_WRITTEN_LENGTH
 from gradebook.models import SchoolClass, Student
