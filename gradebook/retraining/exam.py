@@ -96,7 +96,7 @@ class Exam:
     def compare(self, before: Script, after: Script) -> Comparison:
         return Comparison(
             samples=sum(len(item.crops) for item in self.verified),
-            students=len({item.answer.work.student_id for item in self.verified}),
+            students=len({item.answer.work.student.first_id or item.answer.work.student_id for item in self.verified}),
             letters=Paired.of(before.edits, after.edits, sum(len(item.letters(item.label)) for item in self.verified)),
             wrong_marks=Paired.of(before.wrong_marks, after.wrong_marks),
             review=Paired.of(before.review, after.review),

@@ -7,7 +7,7 @@ from typing import IO
 from django.contrib.auth.models import User
 
 from gradebook.privacy import audit
-from gradebook.retraining.samples import STUDENT, samples
+from gradebook.retraining.samples import CHILD, samples
 
 ROWS_AT_ONCE = 1_000
 
@@ -18,7 +18,9 @@ def export_samples(admin: User) -> IO[bytes]:
     from pyarrow import parquet
 
     schema = pyarrow.schema({"image": pyarrow.binary()} | dict.fromkeys(["text", "writer", "split"], pyarrow.string()))
-    stored = samples().values_list("image", "label", STUDENT, f"{STUDENT}__writer__held_out").iterator(ROWS_AT_ONCE)
+    stored = (
+        samples().values_list("image", "label", CHILD, "answer__work__student__writer__held_out").iterator(ROWS_AT_ONCE)
+    )
     rows = (
         {"image": bytes(image), "text": label, "writer": f"student-{student}", "split": "dev" if held_out else "train"}
         for image, label, student, held_out in stored

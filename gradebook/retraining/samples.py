@@ -9,7 +9,8 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import BigIntegerField, Count, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from gradebook.marking.marks import rules_for
@@ -27,7 +28,8 @@ ONE_HELD_OUT_IN = 5
 CONFIDENT = 0.95
 OFFERED_FROM = 5_000  # The latest crops.
 UNLABELLED_KEPT = timedelta(days=120)
-STUDENT = "answer__work__student"
+# Whose a crop is, by one number however many classes they have been in.
+CHILD = Coalesce("answer__work__student__first_id", "answer__work__student", output_field=BigIntegerField())
 HELD_OUT = Q(answer__work__student__writer__held_out=True)
 
 
@@ -52,7 +54,7 @@ def stock() -> Stock:
     counts = samples().aggregate(
         to_train=Count("pk", filter=~HELD_OUT),
         held_out=Count("pk", filter=HELD_OUT),
-        held_out_students=Count(STUDENT, filter=HELD_OUT, distinct=True),
+        held_out_students=Count(CHILD, filter=HELD_OUT, distinct=True),
     )
     return Stock(**counts)
 
@@ -112,9 +114,9 @@ def to_confirm() -> QuerySet[Crop]:
 
 def offer(count: int) -> list[tuple[Crop, str]]:
     """Confident readings for an admin to confirm, spread over the students with the fewest samples."""
-    have = Counter(samples().values_list(STUDENT, flat=True))
+    have = Counter(samples().values_list(CHILD, flat=True))
     turns = {}
-    for pk, student in to_confirm().order_by("-pk").values_list("pk", STUDENT)[:OFFERED_FROM]:
+    for pk, student in to_confirm().order_by("-pk").values_list("pk", CHILD)[:OFFERED_FROM]:
         turns[pk] = have[student]
         have[student] += 1
     crops = Crop.objects.filter(pk__in=sorted(turns, key=turns.__getitem__)[:count]).defer("image")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import F
 
 from gradebook.operating import drafts
 from gradebook.practice import bank
@@ -17,7 +16,7 @@ from gradebook.retraining.gate import Tested, put_to_test
 from gradebook.retraining.importing import imported
 from gradebook.retraining.models import Crop, Example, Notice, Run, Version
 from gradebook.retraining.runs import end
-from gradebook.retraining.samples import HELD_OUT, STUDENT, samples
+from gradebook.retraining.samples import CHILD, HELD_OUT, samples
 from gradebook.retraining.serving import image_of, weights_of
 from gradebook.retraining.versions import id_of
 from recognition.reader.modelfile import export_of, model_info
@@ -41,9 +40,7 @@ def do(run: Run, folder: Path) -> None:
 
 
 def _train(run: Run, folder: Path) -> None:
-    to_train = (
-        samples().filter(labelled__lte=run.created).exclude(HELD_OUT).annotate(writer=F(STUDENT)).defer("reading")
-    )
+    to_train = samples().filter(labelled__lte=run.created).exclude(HELD_OUT).annotate(writer=CHILD).defer("reading")
     crops = list(to_train.order_by("-pk")[:MOST_SAMPLES])
     if not crops:
         raise TrainingFailed(NO_SAMPLES)

@@ -189,3 +189,11 @@ def test_crops_that_nobody_verified_are_forgotten_after_a_term(work):
     Crop.objects.update(cut=timezone.now() - timedelta(days=121))
     forget_unlabelled()
     assert [crop.label for crop in Crop.objects.all()] == ["knee"]
+
+
+def test_a_child_who_has_moved_is_one_writer_and_not_two(work, web, teacher):
+    Writer.objects.create(student=work.student, held_out=True)
+    mark_all_right(write(work, WORDS))
+    move_student(teacher, work.student, year_4 := make_class(teacher, [], "Year 4"))
+    mark_all_right(write(give(year_4).works.get(), WORDS))
+    assert stock() == Stock(to_train=0, held_out=6, held_out_students=1)
