@@ -9,7 +9,7 @@ from gradebook.spelling.diagnosis import Diagnosis, diagnose
 from gradebook.spelling.edits import REVERSALS, Edit, bare, letters
 from gradebook.spelling.patterns import Pattern, catalogue
 from recognition.reader.rules import Kind, Rules, comparable
-from worksheets.paper.slips_parts import Spelling
+from worksheets.paper.blocks import Spelling
 
 
 @dataclass

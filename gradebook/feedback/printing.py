@@ -13,10 +13,10 @@ from django.utils.dateformat import format as written_date
 from gradebook.feedback.notes import Feedback, Note, feedback_on, marked, mastered_words, released_works
 from gradebook.marking.handwriting import crop
 from gradebook.models import Assignment, SchoolClass, Student, Work
+from worksheets.paper.blocks import Correction
 from worksheets.paper.content import Paper
 from worksheets.paper.report import Report, Result, render_reports
 from worksheets.paper.slips import Slip, render_slips
-from worksheets.paper.slips_parts import Correction
 
 TESTS_REPORTED = 8
 WORDS_REPORTED = 5

@@ -15,7 +15,7 @@ from gradebook.models import Assignment, SchoolClass
 from gradebook.retraining import exporting, samples
 from gradebook.retraining.comparison import shortfall
 from gradebook.retraining.models import Crop, LeftOut
-from gradebook.retraining.rereading import ask_to_reread
+from gradebook.retraining.rereads import ask_to_reread
 
 A_PAGE = 36
 

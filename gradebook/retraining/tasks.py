@@ -20,7 +20,7 @@ def do_waiting_runs() -> None:
 
 @shared_task(name="reread_waiting_work")
 def reread_waiting_work() -> None:
-    from gradebook.retraining.reading_again import reread_next  # The web process never loads the reader.
+    from gradebook.retraining.rereading import reread_next  # The web process never loads the reader.
 
     while reread_next():
         pass

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from gradebook.models import Assignment
 from gradebook.retraining.labels import text_of
 from gradebook.retraining.models import Crop, Notice, Rereading
-from gradebook.retraining.rereading import unreviewed
+from gradebook.retraining.rereads import unreviewed
 from gradebook.retraining.versions import id_of, in_use
 from recognition.reader.reading import Reading
 

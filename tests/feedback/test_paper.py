@@ -6,10 +6,10 @@ from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
 from tests import classroom
 from tests.feedback.students import pdf_of, pdf_words, put_up_for_review, release, sat
+from worksheets.paper.blocks import Correction
 from worksheets.paper.content import Paper
 from worksheets.paper.report import Report, Result, render_reports
 from worksheets.paper.slips import Slip, render_slips
-from worksheets.paper.slips_parts import Correction
 
 
 def slips(web, work):

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from worksheets.paper.content import Paper
-from worksheets.paper.drawing import Document
-from worksheets.paper.sheets import SMALL
-from worksheets.paper.slips_parts import (
+from worksheets.paper.blocks import (
     ACCENT,
     BODY,
     Block,
@@ -17,6 +14,9 @@ from worksheets.paper.slips_parts import (
     height_of,
     section,
 )
+from worksheets.paper.content import Paper
+from worksheets.paper.drawing import Document
+from worksheets.paper.sheets import SMALL
 from worksheets.paper.text import fit, typeset
 
 MARGIN = 16.0

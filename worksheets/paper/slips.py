@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from recognition.pages.layout import Box
-from worksheets.paper.content import Paper
-from worksheets.paper.drawing import Document
-from worksheets.paper.slips_parts import (
+from worksheets.paper.blocks import (
     BODY,
     Block,
     Correction,
@@ -17,6 +15,8 @@ from worksheets.paper.slips_parts import (
     section,
     text_block,
 )
+from worksheets.paper.content import Paper
+from worksheets.paper.drawing import Document
 from worksheets.paper.text import typeset
 
 MARGIN = 10.0
