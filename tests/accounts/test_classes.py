@@ -151,3 +151,11 @@ def test_two_long_usernames_fit_the_audit_log(teacher):
     classroom.make_class(leaver)
     hand_over(teacher, leaver, successor)
     Entry.objects.get().clean_fields()
+
+
+def test_a_sheet_that_comes_in_after_a_move_and_the_years_end_is_marked_in_its_own_class(work, teacher, robins):
+    [photo] = classroom.photos(work, ["knee", "rabbit", "friend"])
+    moving.move_student(teacher, work.student, robins)
+    moving.set_archived(teacher, work.student.school_class, True)
+    [page] = classroom.upload(teacher, photo)
+    assert (page.work, page.work.points) == (work, 3)
