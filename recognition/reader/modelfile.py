@@ -45,6 +45,7 @@ def model_info(weights: Path = SHIPPED) -> ModelInfo:
             metadata = json.loads(file.read(size))["__metadata__"]
         if metadata["format"] != FORMAT:
             raise UnusableModel(f"{weights} is in the format {metadata['format']}, which needs a newer Penmark.")
+        # The prototype's weights, which the shipped ones are trained from, name neither.
         shape = Encoder(metadata.get("encoder", "transformer")), Size(metadata.get("size", "base"))
         return ModelInfo(metadata["id"], metadata["alphabet"], int(metadata["height"]), *shape)
     except (OSError, ValueError, KeyError, TypeError) as error:

@@ -1,7 +1,10 @@
 """Writes a model's int8 ONNX export beside its weights: `python -m recognition.training.export [WEIGHTS]`."""
 
+import logging
 import sys
+import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,7 +37,7 @@ def export(weights: Path) -> Path:
     from onnxruntime import quantization  # Only now, once importing the runtime has turned its telemetry off.
 
     info = model_info(weights)
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, _without_advice():
         convolved = Path(folder) / "stem.onnx"
         model = _to_onnx(load_network(weights))
         quantization.quantize_static(
@@ -55,6 +58,17 @@ def export(weights: Path) -> Path:
     onnx.save(model, export_of(weights))
     _check(weights)
     return export_of(weights)
+
+
+@contextmanager
+def _without_advice() -> Iterator[None]:
+    """The exporter and the quantiser warn of things that do not apply, such as a missing torchvision."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _check(weights: Path) -> None:
