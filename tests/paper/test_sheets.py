@@ -37,6 +37,12 @@ def test_twenty_words_fit_one_page_with_room_to_write(paper):
     assert all(area.box.right - area.box.left >= 70 and area.box.bottom - area.box.top >= 18 for area in layout.answers)
 
 
+@pytest.mark.parametrize(("paper", "millimetres"), [(Paper.A4, 12.9), (Paper.LETTER, 11.2)])
+def test_twenty_prompts_fit_one_page_and_leave_its_spare_room_for_writing(paper, millimetres):
+    (layout,) = plan(spelling_test(prompt="The ___ rode away."), paper)
+    assert min(area.rules[0].y - area.box.top for area in layout.answers) >= millimetres
+
+
 def test_each_page_names_its_student_and_carries_its_own_stamp():
     content = replace(spelling_test(30), language="fr", title="Dictée <b>4</b> & co")
     copies = [

@@ -131,12 +131,12 @@ def _place(rows: list[Row], room: Box) -> list[Placed]:
 
 
 def _question_at(question: Question, left: float, y: float, stretch: float) -> Placed:
-    """`y` is that of the first line. Of the spare room, half goes above a prompt and half under it."""
+    """`y` is that of the first line. Spare room goes first under a prompt, where large writing needs it."""
     start, end = round(left + NUMBER_WIDTH, 2), round(left + question.width, 2)
     rules = tuple(Rule(start, end, round(y + line * LINE_PITCH, 2)) for line in range(question.lines))
     number = typeset(str(question.item.number), NUMBER)
     if question.prompt.lines:
-        top = y - ABOVE_LINE_UNDER_PROMPT - stretch / 2
+        top = y - ABOVE_LINE_UNDER_PROMPT - min(stretch, MOST_STRETCH / 2)
         prompt_top = top - question.prompt.height
         number_top = prompt_top + PROMPT.em - NUMBER.em
         texts = [(number, start - 5 - number.width, number_top), (question.prompt, start - 2, prompt_top)]
