@@ -118,7 +118,7 @@ class Teacher:
         }
         counts = dict.fromkeys(["form-TOTAL_FORMS", "form-INITIAL_FORMS"], str(len(names)))
         details = {"name": "Year 4", "variety": "british", "paper": "a4", "confirmed": ""}
-        return self.post("/classes/new/", details | counts | rows).split("/")[-2]
+        return re.findall(r"\d+", self.post("/classes/new/", details | counts | rows))[-1]
 
     def give(self, school_class: str, words: Sequence[str]) -> str:
         worksheet = {"title": "Spellings", "kind": "spelling", "language": "en", "punctuation": "ignored"}

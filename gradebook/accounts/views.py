@@ -30,7 +30,7 @@ def setup(request: HttpRequest) -> HttpResponse:
         form.instance.is_superuser = form.instance.is_staff = True
         login(request, form.save(), backend=BACKEND)
         audit.record(form.instance, "set Penmark up")
-        return redirect("home")
+        return redirect("new-class")
     return render(request, "accounts/setup.html", {"form": form})
 
 

@@ -3,11 +3,27 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils import timezone
+from django.utils.datastructures import MultiValueDict
 
 from gradebook.access import current_classes
 from gradebook.assigning.giving import assign
 from gradebook.models import Assignment, SchoolClass, Student
+from worksheets.forms import NewWorksheetForm
 from worksheets.models import Worksheet
+
+
+class NumberedWorksheetForm(NewWorksheetForm):
+    """Only the words must be typed: with no title, a teacher's third worksheet is "Test 3"."""
+
+    def __init__(self, teacher: User, posted: QueryDict, files: MultiValueDict, initial: dict[str, str]) -> None:
+        super().__init__(posted or None, files or None, instance=Worksheet(owner=teacher), initial=initial)
+        self.numbered = f"Test {teacher.worksheets.exclude(questions__variant__gt=0).count() + 1}"
+        self.fields["title"].required = False
+        self.fields["title"].help_text = f"Leave it empty for “{self.numbered}”."
+        self.fields["words"].widget.attrs["autofocus"] = True
+
+    def clean_title(self) -> str:
+        return self.cleaned_data["title"] or self.numbered
 
 
 class AssignForm(forms.Form):

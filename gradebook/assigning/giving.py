@@ -9,8 +9,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Avg, Count, F, Q, QuerySet, Sum
 
-from gradebook.access import visible
+from gradebook.access import current_classes, visible
 from gradebook.assigning.models import Assignment, Sheet, Work, random_code, unused_code
+from gradebook.blanks.copying import copy_blanks
 from gradebook.roster.models import SchoolClass, Student
 from recognition.pages.layout import MARKER_SETS, marker_set
 from worksheets.models import PrintedLayout, Question, Worksheet
@@ -45,6 +46,13 @@ def with_totals(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
     )
 
 
+def unchecked(teacher: User) -> QuerySet[Assignment]:
+    """The latest few with answers `to_check`."""
+    doubtful = Q(school_class__in=current_classes(teacher), works__excused=False, works__to_check__gt=0)
+    found = Assignment.objects.filter(doubtful).annotate(to_check=Sum("works__to_check"))
+    return found.select_related("worksheet", "school_class").order_by("-date", "-pk")[:5]
+
+
 @transaction.atomic
 def copy_worksheet(original: Worksheet, owner: User) -> Worksheet:
     if original.personal:
@@ -52,9 +60,11 @@ def copy_worksheet(original: Worksheet, owner: User) -> Worksheet:
     copy = Worksheet.objects.get(pk=original.pk)
     copy.pk, copy.owner, copy.title = None, owner, f"Copy of {original.title}"[:100]
     copy.save(force_insert=True)
-    for number, question in enumerate(original.counted_questions(), 1):
+    questions = {question.pk: question for question in original.counted_questions()}
+    for number, question in enumerate(questions.values(), 1):
         question.pk, question.worksheet, question.number = None, copy, number
         question.save(force_insert=True)
+    copy_blanks(original, copy, {old: question.pk for old, question in questions.items()})
     return copy
 
 

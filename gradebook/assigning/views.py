@@ -3,6 +3,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
+from gradebook.address import shared_address
 from gradebook.assigning.editing import withdraw
 from gradebook.assigning.giving import print_class_sheets, print_sheets, print_unnamed_sheet, with_totals
 from gradebook.marking.queue import waiting
@@ -21,6 +22,7 @@ def assignment(request: HttpRequest, pk: int) -> HttpResponse:
         "practice": shown.practices.first(),
         "own_sheet": shown.worksheet.blanks.filter(saved=True).exists(),
         "printed": Sheet.objects.filter(work__assignment=shown).exists(),
+        "only_here": not shared_address(),
         "still_marking": visible(Page, teacher_of(request)).filter(state=Page.State.WAITING).exists(),
     }
     return render(request, "assigning/assignment.html", context)

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Q
@@ -11,12 +10,12 @@ from django.views.decorators.http import require_POST
 
 from gradebook.access import find, teacher_of, visible
 from gradebook.assigning.editing import delete_unused, save_key
-from gradebook.assigning.forms import AssignForm
+from gradebook.assigning.forms import AssignForm, NumberedWorksheetForm
 from gradebook.assigning.giving import copy_worksheet, print_answer_copy, with_totals
 from gradebook.models import Assignment, SchoolClass, Work
 from gradebook.practice.starters import starters
-from gradebook.responses import pdf
-from worksheets.forms import NewWorksheetForm, QuestionForms, SettingsForm
+from gradebook.responses import pdf, refusals_shown
+from worksheets.forms import QuestionForms, SettingsForm
 from worksheets.models import Worksheet
 
 
@@ -32,16 +31,13 @@ def worksheet_list(request: HttpRequest) -> HttpResponse:
 
 def new_worksheet(request: HttpRequest) -> HttpResponse:
     teacher = teacher_of(request)
-    form = NewWorksheetForm(
-        request.POST or None, request.FILES or None, instance=Worksheet(owner=teacher), initial=_starter(request)
-    )
+    form = NumberedWorksheetForm(teacher, request.POST, request.FILES, _starter(request))
     giving = AssignForm(teacher, request.POST, request.GET, optional=True)
     if form.is_valid() and giving.is_valid():
         with transaction.atomic():
             worksheet = form.create()
             return _after_giving(worksheet, giving.give(worksheet))
-    context = {"form": form, "giving": giving, "starters": starters()}
-    return render(request, "worksheets/new.html", context | {"first_worksheet": not teacher.worksheets.exists()})
+    return render(request, "worksheets/new.html", {"form": form, "giving": giving, "starters": starters()})
 
 
 def _starter(request: HttpRequest) -> dict[str, str]:
@@ -84,7 +80,8 @@ def edit_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid() and questions.is_valid():
         save_key(form, questions, variant)
         messages.success(request, "Saved. The marks now follow this key." if marked else "Saved.")
-        return redirect(edited)
+        given = {str(each.pk): each for each in visible(Assignment, teacher_of(request)).filter(worksheet=edited)}
+        return redirect(given.get(request.GET.get("assignment", ""), edited))
     context = {"worksheet": edited, "form": form, "questions": questions, "marked": marked}
     return render(request, "worksheets/edit.html", context | {"works": students, "variant": variant})
 
@@ -92,22 +89,21 @@ def edit_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def copy(request: HttpRequest, pk: int) -> HttpResponse:
     original = find(request, Worksheet, pk)
-    try:
-        return redirect("edit-worksheet", copy_worksheet(original, teacher_of(request)).pk)
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect(original)
+    with refusals_shown(request):
+        made = copy_worksheet(original, teacher_of(request))
+        if made.blanks.exists():
+            messages.info(request, "Your own sheet was copied too. If its print changes, upload the new one instead.")
+        return redirect("edit-worksheet", made.pk)
+    return redirect(original)
 
 
 @require_POST
 def delete_worksheet(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = find(request, Worksheet, pk)
-    try:
+    with refusals_shown(request):
         delete_unused(doomed)
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect(doomed)
-    return redirect("worksheets")
+        return redirect("worksheets")
+    return redirect(doomed)
 
 
 def answer_copy(request: HttpRequest, pk: int) -> FileResponse | HttpResponse:

@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from gradebook.access import find, teacher_of
 from gradebook.exchange.importing import apply
@@ -42,6 +43,10 @@ def _confirm(request: HttpRequest, school_class: SchoolClass) -> HttpResponse:
         return render(request, "exchange/_problems.html", {"problems": error.messages})
     if not is_new:
         messages.success(request, f"Students: {done}.")
+    onward = school_class.get_absolute_url()
+    if is_new and not teacher.worksheets.exists():
+        messages.success(request, f"{school_class} is ready. Now give them a first test.")
+        onward = f"{reverse('new-worksheet')}?classes={school_class.pk}"
     if request.headers.get("HX-Request"):
-        return HttpResponse(headers={"HX-Redirect": school_class.get_absolute_url()})
-    return redirect(school_class)
+        return HttpResponse(headers={"HX-Redirect": onward})
+    return redirect(onward)

@@ -1,20 +1,18 @@
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from gradebook.access import current_classes, find, teacher_of
-from gradebook.models import SchoolClass, Student, Work
+from gradebook.models import SchoolClass, Student
 from gradebook.roster.editing import save_class, save_student
 from gradebook.roster.forms import ClassForm, StudentForm
 
 
 def home(request: HttpRequest) -> HttpResponse:
     classes = current_classes(teacher_of(request))
-    waiting = Work.objects.filter(assignment__school_class__in=classes, excused=False, to_check__gt=0).order_by()
-    to_check = dict(waiting.values_list("assignment__school_class").annotate(Sum("to_check")))
     sized = classes.annotate(size=Count("students", filter=Q(students__has_left=False))).order_by("name")
     context = {
-        "classes": [(each, to_check.get(each.pk, 0)) for each in sized],
+        "classes": sized,
         "archived": teacher_of(request).classes.exclude(archived=None).count(),
     }
     return render(request, "roster/home.html", context)

@@ -62,6 +62,7 @@ function drawGroup({ number, prompt, items }) {
   $("typing").hidden = true;
   $("crops").replaceChildren(...items.map((item) => element("li", {}, tile(item, items.length > 1))));
   $("options").replaceChildren(...options(items).map(optionButton));
+  $("says").hidden = !$("options").children.length;
 }
 
 function tile(item, among) {

@@ -6,8 +6,10 @@ from datetime import timedelta
 import cv2
 import numpy as np
 import pytest
+from django.utils import timezone
 
 from benchmarks.own_worksheets import draw
+from gradebook.assigning.giving import assign
 from gradebook.intake.tasks import mark_waiting_pages
 from gradebook.models import Work
 from tests.blanks.conftest import KEYS
@@ -122,3 +124,14 @@ def test_one_blank_used_every_week_goes_by_the_answers_on_it(web, teacher, schoo
     [late] = upload(teacher, shoot(filled(pictures, KEYS, "Ben")))
     assert (late.state, late.work) == ("unplaced", None)
     assert "Several worksheets use this paper" in late.problem
+
+
+def test_next_weeks_copy_is_marked_on_the_same_sheet(web, teacher, school_class, own, send, pictures):
+    save(web, send(pictures.pdf))
+    own.questions.filter(number=2).update(left_out=True)
+    assert "copied too" in web.post(f"/worksheets/{own.pk}/copy/", follow=True).text
+    own.assignments.all().delete()
+    own.delete()
+    assign(teacher.worksheets.get(), school_class, school_class.current_students(), timezone.localdate())
+    upload(teacher, shoot(filled(pictures, KEYS, "Ada")))
+    assert marks("Ada") == [(key, "right") for key in KEYS if key != "friend"]

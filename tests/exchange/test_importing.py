@@ -143,7 +143,7 @@ def test_a_teacher_picks_a_class_from_a_zip_and_later_brings_it_up_to_date(page,
     page.get_by_label("Which is yours?").select_option(label="English (3A) (2)")
     page.get_by_role("button", name="Check the names").click()
     page.get_by_role("button", name="Make the class").click()
-    page.wait_for_url(lambda url: "new" not in url)
+    page.wait_for_url("**/worksheets/new/?classes=*")
     school_class = SchoolClass.objects.get()
     assert register(school_class) == [("Zoë O'Hara", "007"), ("José Núñez", "012")]
 

@@ -86,7 +86,7 @@ def test_a_class_is_reviewed_by_keyboard_alone_and_the_heatmap_changes(doubted, 
     expect(page.get_by_role("link", name="See the scores")).to_be_focused()
     with page.expect_navigation():
         press(page, "Enter")
-    tab_to(page, "Heatmaps")
+    tab_to(page, "Who missed what")
     signs = [re.compile(sign) for sign in "✗✓✗"]
     expect(page.get_by_role("row", name="Ada").locator("td:not(.note)")).to_have_text(signs)
 

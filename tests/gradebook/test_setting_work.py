@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from gradebook.models import Assignment, Sheet, Student
-from tests.classroom import hand_in, make_class, make_teacher, make_worksheet, type_in, worksheet_data
+from tests.classroom import hand_in, make_class, make_teacher, make_worksheet, signed_in, type_in, worksheet_data
 from worksheets.models import Worksheet
 
 CLASS = {"name": "Year 3", "variety": "british", "paper": "a4"}
@@ -106,3 +106,18 @@ def test_a_class_made_by_mistake_can_be_deleted_even_with_its_page_in_the_tray(a
 
 def test_the_migrations_match_the_models(db):
     call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_a_worksheet_needs_no_title(web):
+    for title in ("", "Week 2", " "):
+        web.post("/worksheets/new/", worksheet_data("knee", title=title, date="2026-09-18"))
+    assert [each.title for each in Worksheet.objects.order_by("pk")] == ["Test 1", "Week 2", "Test 3"]
+
+
+def test_home_and_an_empty_tray_lead_to_the_answers_that_are_waiting(web, assignment):
+    review = f'href="/assignments/{assignment.pk}/review/">Check 4 answers'
+    assignment.works.update(to_check=2)
+    assignment.works.filter(student__name="Cy").update(excused=True)
+    assert review in web.get("/").text
+    assert review in web.get("/tray/").text
+    assert "/review/" not in signed_in(make_teacher("outsider")).get("/").text

@@ -16,14 +16,11 @@ def test_a_teacher_goes_from_an_empty_install_to_marks(page, shared, tmp_path):
         page.get_by_label("Password again").fill(PASSWORD)
         page.get_by_role("button", name="Create my account").click()
 
-        page.get_by_role("link", name="Make a class").click()
         page.get_by_label("Class name").fill("Year 3")
         page.get_by_label("Students' names").fill("Ada\nBen\nCy")
         page.get_by_role("button", name="Check the names").click()
         page.get_by_role("button", name="Make the class").click()
 
-        page.get_by_role("link", name="Make a worksheet").click()
-        page.get_by_label("Title").fill("Spellings")
         page.get_by_label("Words", exact=True).fill("which\nthey\nbefore")
         page.get_by_role("button", name="Make the worksheet").click()
         sheets = page.get_by_role("link", name="Print the sheets").evaluate("link => link.href")
