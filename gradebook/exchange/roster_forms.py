@@ -1,10 +1,14 @@
 """The two steps of taking in a roster: what to read, and what to do with each student in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from html import escape
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz import fuzz, process
 
 from gradebook.exchange.matching import Change, Plan
@@ -63,18 +67,41 @@ class PreviewRow(forms.Form):
 Preview = forms.formset_factory(PreviewRow, extra=0, max_num=MAX_STUDENTS, absolute_max=MAX_STUDENTS, validate_max=True)
 
 
+class SameChild(forms.Widget):
+    """A big roster has 20,000 options, which Django's Select would take seconds to draw, a template at a time."""
+
+    def __init__(self, offered: Sequence[Student]) -> None:
+        super().__init__()
+        self.offered = offered
+
+    def render(
+        self, name: str, value: object, attrs: Mapping[str, str] | None = None, renderer: object = None
+    ) -> SafeString:
+        options = "".join(
+            f'<option value="{each.pk}"{" selected" * (each.pk == value)}>'
+            f"The same child as {escape(str(each))}</option>"
+            for each in self.offered
+        )
+        select = '<select name="{}"{}><option value="">A new student</option>{}</select>'
+        return format_html(select, name, flatatt(dict(attrs or {})), mark_safe(options))
+
+
 def preview_of(plan: Plan) -> forms.BaseFormSet:
     """Where nothing settles who a row is, the teacher can say: a child's name may have changed."""
     preview = Preview(initial=[_shown(change) for change in plan.changes])
     undecided = [change.student for change in plan.changes if change.student and not change.sure]
-    names = {student: student.name for student in (*undecided, *plan.absent)}
+    students = list(dict.fromkeys([*undecided, *plan.absent]))
+    names = [_in_any_order(student.name) for student in students]
     for row, change in zip(preview, plan.changes, strict=True):
         if names and not (change.student and change.sure):
             name = change.student.name if change.student else change.listed.name
-            likely = process.extract(name, names, scorer=fuzz.token_sort_ratio, limit=MOST_OFFERED)
-            choices = [(student.pk, f"The same child as {student}") for _, _, student in likely]
-            row.fields["student"].widget = forms.Select(choices=[("", "A new student"), *choices])
+            likely = process.extract(_in_any_order(name), names, scorer=fuzz.ratio, limit=MOST_OFFERED)
+            row.fields["student"].widget = SameChild([students[at] for _, _, at in likely])
     return preview
+
+
+def _in_any_order(name: str) -> str:
+    return " ".join(sorted(name.split()))
 
 
 def _shown(change: Change) -> dict[str, object]:
