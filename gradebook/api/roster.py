@@ -76,7 +76,7 @@ class Classes(Records[SchoolClass]):
     def partial_update(self, request: Request, pk: int) -> Response:
         """Change a class's settings.
 
-        Another variety of English marks its work again.
+        Another variety of English finds the spelling patterns in its work again.
         """
         school_class, sent = self.get_object(), read(ClassSerializer, request.data, partial=True)
         return self.show(save_class(valid(ClassForm(amended(ClassForm, school_class, sent), instance=school_class))))

@@ -81,9 +81,14 @@ def _diagnose(answer: Answer, known: Judgement | None, rules: Rules) -> None:
         answer.letters = answer.key
     elif known and known.sure and known.verdict == Verdict.WRONG and answer.ruling != Outcome.ILLEGIBLE:
         answer.letters = comparable(known.text, as_written)
-        if rules.kind != Kind.NUMBER:
-            found = diagnose(answer.key, answer.letters, rules.language, answer.work.assignment.school_class.variety)
-            answer.patterns = [each for each in found.patterns if not (each == "reversal" and rules.forgive_reversals)]
+        answer.patterns = _patterns(answer, answer.letters, rules)
+
+
+def _patterns(answer: Answer, letters: str, rules: Rules) -> list[str]:
+    if rules.kind == Kind.NUMBER:
+        return []
+    found = diagnose(answer.key, letters, rules.language, answer.work.assignment.school_class.variety)
+    return [each for each in found.patterns if not (each == "reversal" and rules.forgive_reversals)]
 
 
 def tally(work: Work) -> None:
@@ -108,6 +113,18 @@ def remark(works: QuerySet[Work], question_ids: Collection[int] | None = None) -
             if before != [getattr(answer, field) for field in SETTLED_FIELDS]:
                 answer.save(update_fields=SETTLED_FIELDS)
         tally(work)
+
+
+@transaction.atomic
+def rediagnose(works: QuerySet[Work]) -> None:
+    """After a class's variety of English has changed, which bears on the patterns in misspellings and on no mark."""
+    held = {work.pk: work for work in locked(works)}
+    misspelt = Answer.objects.filter(work__in=works, letters__isnull=False).exclude(outcome=Outcome.RIGHT)
+    for answer in misspelt.select_related("question"):
+        answer.work = held.get(answer.work_id) or answer.work
+        if (patterns := _patterns(answer, answer.letters or "", rules_for(answer))) != answer.patterns:
+            answer.patterns = patterns
+            answer.save(update_fields=["patterns"])
 
 
 def _resettle(answer: Answer) -> None:

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from gradebook.assigning.models import HAS_RECORDS
-from gradebook.marking.marks import remark
+from gradebook.marking.marks import rediagnose, remark
 from gradebook.models import SchoolClass, Student, Work
 from gradebook.roster.enrolling import free_namesake
 from gradebook.roster.forms import ClassForm, StudentForm
@@ -13,7 +13,7 @@ from gradebook.roster.forms import ClassForm, StudentForm
 def save_class(form: ClassForm) -> SchoolClass:
     school_class: SchoolClass = form.save()
     if "variety" in form.changed_data:
-        remark(Work.objects.filter(assignment__school_class=school_class))
+        rediagnose(Work.objects.filter(assignment__school_class=school_class))
     return school_class
 
 
