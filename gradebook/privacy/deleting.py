@@ -67,6 +67,8 @@ def _erase(students: list[Student]) -> None:
     retests = list(Worksheet.objects.filter(assignments__works__in=works, assignments__practices__isnull=False))
 
     Answer.objects.filter(work__in=works).delete()
+    for field in files.file_fields(Page):  # In one go, as a file at a time would mean a commit for each.
+        files.empty(theirs, field)
     theirs.delete()
     Page.objects.filter(upload__in=holding, state=Page.State.REPEAT).delete()
     Upload.objects.filter(pk__in=holding, pages=None).delete()

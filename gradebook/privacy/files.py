@@ -12,6 +12,7 @@ from django.utils import timezone
 from gradebook.privacy.models import Discarded, Hold
 
 LONGEST_HOLD = timedelta(hours=12)  # A backup that was killed never lets go.
+AT_ONCE = 200
 
 
 def file_fields(model: type[Model]) -> list[str]:
@@ -40,9 +41,10 @@ def empty(records: QuerySet, field: str) -> None:
 def remove(rows: Iterable[Discarded]) -> None:
     rows = list(rows)  # First, or a file that a backup has just listed could be among them.
     if rows and not Hold.objects.filter(until__gt=timezone.now()).exists():
-        for row in rows:
-            default_storage.delete(row.name)
-            row.delete()
+        for start in range(0, len(rows), AT_ONCE):
+            for row in (some := rows[start : start + AT_ONCE]):
+                default_storage.delete(row.name)
+            Discarded.objects.filter(pk__in=[row.pk for row in some]).delete()
 
 
 @contextmanager
