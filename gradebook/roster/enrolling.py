@@ -1,6 +1,7 @@
 """Who may be in a class, whether they are added, imported, moved or brought back. A refusal is a ValidationError."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -25,8 +26,16 @@ def enrol(school_class: SchoolClass, newcomers: Iterable[str | Listed]) -> list[
     return Student.objects.bulk_create(students[known:])
 
 
-def free_namesake(name: str, classmates: Iterable[Student]) -> int:
-    return 1 + max((each.namesake for each in classmates if each.name.casefold() == name.casefold()), default=0)
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def namesake(self) -> int: ...
+
+
+def free_namesake(name: str, classmates: Iterable[Named]) -> int:
+    folded = name.casefold()
+    return 1 + max((each.namesake for each in classmates if each.name.casefold() == folded), default=0)
 
 
 def check_room(school_class: SchoolClass, newcomers: int) -> None:

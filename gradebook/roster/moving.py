@@ -42,7 +42,9 @@ def move_student(teacher: User, student: Student, to: SchoolClass) -> Student:
 
     moved = student.records().filter(school_class=to).first() or Student(school_class=to, first_id=student.first_id)
     if moved.name != student.name:
-        moved.namesake = free_namesake(student.name, to.students.all())
+        # Only the names, as whole records, loaded again for each mover, would take most of a big class's move.
+        classmates = to.students.order_by().values_list("name", "namesake", named=True)
+        moved.namesake = free_namesake(student.name, classmates)
     for field in CARRIED_OVER if moved.pk is None else ("name",):
         setattr(moved, field, getattr(student, field))
     check_ids_are_free(moved)
