@@ -14,14 +14,16 @@ WHO = ["Student", "Student ID", "Email"]
 
 def class_rows(scores: Scores) -> Rows:
     titles = [f"{each.title} ({'%' if each.personal else f'out of {each.out_of}'})" for each in scores.columns]
-    rows: list[list[Cell]] = [[*WHO, *titles, "Average of final scores (%)"]]
+    tests = [column for column in scores.columns if not column.is_retest]  # As on the dashboards.
+    without = "" if tests == scores.columns else ", without retests"
+    rows: list[list[Cell]] = [[*WHO, *titles, f"Average of final scores{without} (%)"]]
     for student in scores.students:
         works = scores.works(student)
         cells = [
             _score(work, column.score(work)) if work else None
             for column, work in zip(scores.columns, works, strict=True)
         ]
-        final = [percent(work) for work in works if work and is_final(work)]
+        final = [percent(work) for test in tests if (work := test.works.get(student.pk)) and is_final(work)]
         rows.append([*_who(student), *cells, round(fmean(final), 1) if final else None])
     return rows
 

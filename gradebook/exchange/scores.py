@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from gradebook.models import Assignment, Student, Work
 
@@ -15,6 +15,7 @@ class Column:
 
     title: str
     works: dict[int, Work]  # By student.
+    is_retest: bool
 
     def __post_init__(self) -> None:
         self.out_of = max((work.out_of for work in self.works.values()), default=0)
@@ -43,10 +44,12 @@ def gather(assignments: QuerySet[Assignment]) -> Scores:
     by_assignment: dict[int, dict[int, Work]] = defaultdict(dict)
     for work in Work.objects.filter(assignment__in=assignments).order_by():
         by_assignment[work.assignment_id][work.student_id] = work
-    given = list(assignments.select_related("worksheet").order_by("date", "pk"))
+    given = list(assignments.select_related("worksheet").annotate(retest_of=Count("practices")).order_by("date", "pk"))
     titles = _told_apart(f"{each} {each.date.isoformat()}" for each in given)
     students = Student.objects.filter(pk__in=Work.objects.filter(assignment__in=assignments).values("student"))
-    columns = [Column(title, by_assignment[each.pk]) for title, each in zip(titles, given, strict=True)]
+    columns = [
+        Column(title, by_assignment[each.pk], each.retest_of > 0) for title, each in zip(titles, given, strict=True)
+    ]
     return Scores(list(students), columns)
 
 

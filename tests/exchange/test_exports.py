@@ -15,6 +15,9 @@ from gradebook.exchange.rosters import read_roster
 from gradebook.exchange.spreadsheets import excel_csv, plain_csv, xlsx
 from gradebook.marking.marks import tally
 from gradebook.models import Answer
+from gradebook.practice.models import Mode
+from gradebook.practice.retests import set_retest
+from gradebook.practice.rounds import make_practice
 from gradebook.privacy.models import Entry
 from gradebook.roster.names import Listed
 from tests.classroom import DAY, give, make_class, make_teacher, signed_in, type_in
@@ -127,6 +130,16 @@ def test_a_period_averages_only_final_scores(teacher, marked):
         ["Excused", None, None],
         ["Not handed in", "Not handed in", None],
     ]
+
+
+def test_a_retest_is_exported_but_left_out_of_the_average_as_on_the_dashboards(teacher, school_class, work):
+    type_in(work, ["nee", "rabbit", "frend"])
+    retest = set_retest(make_practice(school_class, [work.student], Mode.STUDENT, "en", DAY), teacher, DAY)
+    again = retest.works.get()
+    type_in(again, [question.keys[0] for question in again.questions()])
+    header, ada, *_ = cells(export_class(teacher, school_class, Shape.XLSX, None, None).data)
+    assert (header[-1], ada[3], ada[-1]) == ("Average of final scores, without retests (%)", 1, 33.3)
+    assert ada[4] > 0
 
 
 def test_a_retest_gives_each_student_their_own_questions(teacher, assignment):
