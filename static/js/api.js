@@ -4,6 +4,7 @@ SwaggerUIBundle({
   deepLinking: false, // It puts a link inside every button.
   defaultModelExpandDepth: 3,
   defaultModelsExpandDepth: -1,
+  syntaxHighlight: false, // Its colours are too faint.
   validatorUrl: null, // Its default sends the schema's address to swagger.io.
 });
 

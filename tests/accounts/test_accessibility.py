@@ -84,8 +84,8 @@ def pages_of(site):
     """The name, visitor and address of each route that answers a GET with a whole page."""
     for name, route in site_map.routes():
         visitor = next((each for each in FIRST_CHOICE if each in (SHARED | GUARDED)[name]), Visitor.STRANGER)
-        if route.startswith("api/v1/") and name != "api-browser":
-            continue  # The rest of the API is JSON.
+        if name != "api-browser" and (route.startswith("api/v1/") or route.endswith((".pdf", ".zip"))):
+            continue
         response, body, _ = site.visit(visitor, "GET", name, route)
         if body.lstrip().startswith(b"<!doctype html"):
             yield name, visitor, response.wsgi_request.get_full_path()
