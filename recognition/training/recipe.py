@@ -37,5 +37,14 @@ class Recipe:
 def fine_tuning(parent: Path, seconds: float, seed: int = 0) -> Recipe:
     """For a few hundred to a few thousand words in new hands."""
     return Recipe(
-        seconds, seed=seed, parent=parent, rate=2e-4, columns=2048, dropout=0, penned=0.25, weather=0.5, curriculum=0
+        seconds,
+        seed=seed,
+        parent=parent,
+        rate=2e-4,
+        columns=2048,
+        dropout=0,
+        penned=0.25,
+        weather=0.3,
+        anchor=0.2,
+        curriculum=0,
     )
