@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def note_spellings_let_pass(apps, schema_editor):
+def note_spellings_let_pass(apps: Apps, schema_editor: object) -> None:
     """Until now only a teacher's decision said so. A copy of a question is known by its first key."""
     changes = apps.get_model("gradebook", "Change").objects.exclude(added_key="")
     added = {(keys[0], spelling) for keys, spelling in changes.values_list("answer__question__keys", "added_key")}
