@@ -13,6 +13,6 @@ NAMES = {
     if module.name.startswith("bench_")
 }
 
-if len(sys.argv) != 2 or sys.argv[1] not in NAMES:
-    sys.exit(f"Usage: ./run bench {{{','.join(NAMES)}}}")
-print(json.dumps(importlib.import_module(f"benchmarks.{NAMES[sys.argv[1]]}").run()))
+if len(sys.argv) < 2 or sys.argv[1] not in NAMES or (sys.argv[2:] and sys.argv[1] != "growth"):
+    sys.exit(f"Usage: ./run bench {{{','.join(NAMES)}}}, or ./run bench growth CASE...")
+print(json.dumps(importlib.import_module(f"benchmarks.{NAMES[sys.argv[1]]}").run(*sys.argv[2:])))

@@ -83,7 +83,7 @@ def _time(visit: "Visit") -> Timing | None:
     from django.db import connection
     from django.test.utils import CaptureQueriesContext
 
-    _forget_words()
+    forget_words()
     gc.collect()  # The pages before this one pay for their own garbage.
     connection.close()  # SQLite's cache goes with it.
     cold, kind = _get(visit)
@@ -110,7 +110,7 @@ def _get(visit: "Visit") -> tuple[float, str | None]:
     return taken, response["Content-Type"]
 
 
-def _forget_words() -> None:
+def forget_words() -> None:
     """Empties what Penmark remembers of words and pictures. Its unbounded caches hold only its own data files."""
     for name, module in list(sys.modules.items()):
         if name.startswith(("gradebook.", "recognition.", "worksheets.")):

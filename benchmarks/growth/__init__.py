@@ -1,0 +1,1 @@
+"""The cases of `bench growth`, and what they stand on."""
