@@ -80,16 +80,17 @@ class Document:
         self._canvas.saveState()
         self._canvas.translate(*self._point(box.left, box.top))
         self._canvas.scale(side * mm, -side * mm)
-        path = self._canvas.beginPath()
+        runs = []
         for y, row in enumerate(rows):
             x = 0
             for black, group in groupby(row):
                 length = len(list(group))
                 if black:
-                    path.rect(x, y, length, 1)
+                    runs.append(f"{x} {y} {length} 1 re")
                 x += length
         self._canvas.setFillGray(0)
-        self._canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+        # As PDF operators, because ReportLab's formatting of these whole numbers took a third of a sheet's time.
+        self._canvas.addLiteral(" ".join([*runs, "f"]))
         self._canvas.restoreState()
 
     def qr_code(self, text: str, box: Box) -> None:
