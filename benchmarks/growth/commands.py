@@ -105,7 +105,7 @@ def _back_up() -> str:
     return finished("backup", str(KEPT / "backup.tar"), data=DATA)
 
 
-@case(2, "classes with a term's marks", COMMAND)
+@case(1, "class with a term's marks", COMMAND)
 def backup(trial: Trial) -> None:
     marked_class(weeks=TERM, classes=trial.size)
     with trial.timed():
@@ -113,7 +113,7 @@ def backup(trial: Trial) -> None:
     expect(f" and {Page.objects.exclude(picture='').count():,} files" in said, True)
 
 
-@case(2, "classes with a term's marks", COMMAND)
+@case(1, "class with a term's marks", COMMAND)
 def restore(trial: Trial) -> None:
     marked_class(weeks=TERM, classes=trial.size)
     _back_up()

@@ -75,10 +75,10 @@ def start_from(folder: Path) -> None:
     _copy(folder, DATA)
 
 
-def _make_school(folder: Path, students: int, weeks: int, classes: int, inked: bool) -> None:
+def _make_school(folder: Path, students: int, weeks: int, classes: int) -> None:
     start_from(KEPT / "empty")
     school.make_class("teacher", students, tests()[:weeks])
-    if inked:
+    if weeks == HALF_A_TERM:  # Only such a class is marked again.
         _give_ink()
     if classes > 1:
         school.multiply(classes)
@@ -99,11 +99,9 @@ def _give_ink() -> None:
     Ink.objects.bulk_create(Ink(answer_id=pk, reading=read[text], doubtful=False) for pk, text in answers.items())
 
 
-def marked_class(
-    students: int = STUDENTS, weeks: int = HALF_A_TERM, classes: int = 1, inked: bool = False
-) -> SchoolClass:
+def marked_class(students: int = STUDENTS, weeks: int = HALF_A_TERM, classes: int = 1) -> SchoolClass:
     """Replaces all the data with a school of such classes. Gives the first."""
-    start_from(made_once("school", _make_school, students, weeks, classes, inked))
+    start_from(made_once("school", _make_school, students, weeks, classes))
     return SchoolClass.objects.earliest("pk")
 
 

@@ -15,7 +15,7 @@ def latest_test(school_class: SchoolClass) -> Assignment:
 
 @case(STUDENTS, "students, with five new keys", PAGES, API)
 def change_key(trial: Trial) -> None:
-    desk = Desk(trial, school_class := marked_class(trial.size, inked=True))
+    desk = Desk(trial, school_class := marked_class(trial.size))
     worksheet = latest_test(school_class).worksheet
     questions = list(worksheet.questions.all())
     changed = {each.pk: each.keys[0] + "s" for each in questions[:5]}
@@ -38,9 +38,9 @@ def change_key(trial: Trial) -> None:
     expect(set(Answer.objects.filter(question__in=changed).values_list("question", "key")), set(changed.items()))
 
 
-@case(4, "students, with a month's marks", PAGES, API)
+@case(STUDENTS, "students, with a month's marks", PAGES, API)
 def change_variety(trial: Trial) -> None:
-    desk = Desk(trial, school_class := marked_class(trial.size, inked=True))
+    desk = Desk(trial, school_class := marked_class(trial.size))
     wrong = Answer.objects.filter(outcome="wrong", letters__isnull=False)
     wrong.update(patterns=["stale"])
     fields = {"name": school_class.name, "variety": "american", "paper": school_class.paper}
@@ -66,7 +66,7 @@ def review(trial: Trial) -> None:
 
 @case(STUDENTS, "answers in one decision", PAGES, API)
 def correct(trial: Trial) -> None:
-    desk = Desk(trial, school_class := marked_class(trial.size, inked=True))
+    desk = Desk(trial, school_class := marked_class(trial.size))
     test = latest_test(school_class)
     seen = dict(Answer.objects.filter(work__assignment=test, question__number=1).values_list("pk", "version"))
     decision = {"action": "accept-all", "text": "another"}

@@ -139,17 +139,17 @@ def _saved(folder: Path, jpegs: list[bytes]) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-@case(6, "photos", PAGES)
+@case(4, "photos", PAGES)
 def upload_zip(trial: Trial) -> None:
     _upload(trial, test := _set(trial.size, "spelling", piles.WORDS), _photos(_zipped, test))
 
 
-@case(6, "pages", API)
+@case(4, "pages", API)
 def upload_pdf(trial: Trial) -> None:
     _upload(trial, test := _set(trial.size, "spelling", piles.WORDS), _photos(_scanned, test))
 
 
-@case(2, "photos", API)
+@case(1, "photo", API)
 def upload_heic(trial: Trial) -> None:
     _upload(trial, test := _set(trial.size, "spelling", piles.WORDS), _photos(_as_heic, test))
 
