@@ -93,9 +93,10 @@ def test_practice_is_reached_only_by_the_classs_own_teachers(marked, teacher, we
     assert Practice.objects.count() == 1
 
 
-def test_a_new_teacher_gets_from_a_starter_list_to_printing_in_two_clicks(teacher, tab, live_server):
+def test_a_new_teacher_gets_from_a_starter_list_to_printing_without_typing(teacher, tab, live_server):
     make_class(teacher, variety="american")
     tab.goto(f"{live_server.url}/worksheets/new/")
+    tab.get_by_text("Start from a ready-made list").click()
     tab.get_by_role("link", name="Everyday puzzles").click()
     tab.get_by_role("button", name="Make the worksheet").click()
     expect(tab.get_by_role("link", name="Print the sheets")).to_be_visible()
