@@ -10,7 +10,7 @@ from tests.api.test_photos import file
 def make_version(before=(1,) * 400, after=(0,) * 400):
     """A row as a run leaves it, from the letters that each sample had wrong. Its file is no model."""
     errors, same = Paired.of(before, after), Paired.of([0], [0])
-    compared = Comparison(len(before), 20, errors, same, same, same, 600)
+    compared = Comparison(len(before), 20, errors, same, same, same, same, 600)
     version = Version(model_id="tuned", origin="trained", compared_with=id_of(None))
     version.gate, version.figures = compared.gate, compared.as_dict()
     version.weights.save("weights", ContentFile(b"weights"))

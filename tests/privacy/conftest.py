@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,8 @@ class Disk:
     def holds(self, text):
         database = Path(connection.settings_dict["NAME"])
         paths = [*(self.folder / name for name in self.files()), *database.parent.glob(f"{database.name}*")]
-        return any((text if isinstance(text, bytes) else text.encode()) in path.read_bytes() for path in paths)
+        # Closing a file in this process would drop SQLite's locks on it, so another process reads them.
+        return (text if isinstance(text, bytes) else text.encode()) in subprocess.check_output(["cat", *paths])
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def misspelt(word, turn):
 
 def test_the_gate_refuses_a_reader_trained_on_labels_poisoned_with_the_keys_spelling(teacher):
     stock_up(teacher, misspelt, mark_all_right)
-    run = start_run(teacher, steps=30)
+    run = start_run(teacher, steps=45)
     do_waiting_runs()
     run.refresh_from_db()
 
