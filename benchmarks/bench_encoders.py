@@ -16,7 +16,7 @@ from recognition.training.recipe import Recipe
 from recognition.training.texts import load_words as load_word_list
 
 BUDGET = Recipe(
-    seconds=150, size=Size.SMALL, rate=3e-3, columns=2048, dropout=0, penned=0.7, weather=0.3, curriculum=20
+    seconds=75, size=Size.SMALL, rate=3e-3, columns=2048, dropout=0, penned=0.7, weather=0.3, curriculum=20
 )
 
 

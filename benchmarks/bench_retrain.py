@@ -29,7 +29,7 @@ from recognition.reader.runtime import load_reader
 from worksheets.limits import MAX_QUESTIONS
 
 CORRECTED, SEED = 700, 2027
-TRAINING_SECONDS = int(os.environ.get("PENMARK_BENCH_SECONDS", "240"))
+TRAINING_SECONDS = int(os.environ.get("PENMARK_BENCH_SECONDS", "150"))
 
 ANSWERS = """
     select answer.question_id, answer.work_id, answer.version, crop.image, writer.held_out

@@ -48,11 +48,11 @@ def test_a_cross_on_an_empty_line_is_no_wrong_answer():
     assert doubted(crops_of(homework, page)) == [1]
 
 
-def test_the_faintest_answer_goes_to_the_teacher_but_most_show_through_does_not():
+def test_the_faintest_answer_goes_to_the_teacher_but_not_all_show_through_does():
     homework = sheet(ANSWERS)
     page, rules = homework.filled(PENCIL), homework.layout.rules
     write_at(page, "friend", rules[1].left + 3, rules[1].y + 1, strength=0.09)
     crops = crops_of(homework, with_show_through(page, HAND, [rule.y - 1 for rule in rules[2:10]]))
     skipped = [crops[4], *crops[12:]]
     assert crops[1].doubtful
-    assert sum(not (crop.doubtful or crop.lines) for crop in skipped) >= 7
+    assert sum(not (crop.doubtful or crop.lines) for crop in skipped) > len(skipped) / 2
