@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import accumulate, product, zip_longest
 
 import Levenshtein
 from rapidfuzz.distance import Postfix, Prefix
@@ -21,6 +21,7 @@ Column = tuple[str, str]
 # An edit outweighs every tie-break put together, so the tie-breaks only choose among the shortest alignments.
 _EDIT = 100 * MAX_LETTERS
 _GAP = _EDIT + 4
+_LOST_SPACE = 0.7  # In pairing off words, where a wrong letter costs 1.
 _EASILY_CONFUSED = ("bd", "pq", "bp", "dt", "ckq", "csz", "gj", "fvp", "mn", "iy", "uw")
 
 
@@ -116,13 +117,9 @@ def aligned(key: str, written: str) -> list[Column]:
 def aligned_words(key: str, written: str) -> list[Words]:
     """Pairs off the words, finding those that are missing, extra, split or run together."""
     expected, given = (tuple(unicodedata.normalize("NFC", text).split(" ")) for text in (key, written))
-    best = {(0, 0): (0.0, 0, 0)}
-    for i in range(len(expected) + 1):
-        for j in range(len(given) + 1):
-            for cost, next_i, next_j in _word_steps(expected, given, i, j):
-                total = best[i, j][0] + cost
-                if total < best.get((next_i, next_j), (math.inf,))[0]:
-                    best[next_i, next_j] = (total, i, j)
+    most = Levenshtein.distance(key, written) + 1
+    while not (best := _cheapest_pairing(expected, given, most)):
+        most *= 2
     pairs = []
     i, j = len(expected), len(given)
     while i or j:
@@ -130,6 +127,25 @@ def aligned_words(key: str, written: str) -> list[Words]:
         pairs.append(Words(expected[from_i:i], given[from_j:j]))
         i, j = from_i, from_j
     return pairs[::-1]
+
+
+def _cheapest_pairing(
+    expected: Sequence[str], given: Sequence[str], most: int
+) -> dict[tuple[int, int], tuple[float, int, int]]:
+    """Each place's cost and the place before it, or nothing if the whole costs more than `most`."""
+    before, written = ([0, *accumulate(len(word) + 1 for word in words)] for words in (expected, given))
+    best = {(0, 0): (0.0, 0, 0)}
+    for i, j in product(range(len(expected) + 1), range(len(given) + 1)):
+        if (i, j) not in best:
+            continue
+        # No step evens out the two lengths for less than a lost space costs, so far from the diagonal there is no hope.
+        uneven = abs(before[-1] - before[i] - written[-1] + written[j])
+        if best[i, j][0] + _LOST_SPACE * uneven < most + 1:
+            for cost, next_i, next_j in _word_steps(expected, given, i, j):
+                total = best[i, j][0] + cost
+                if total < best.get((next_i, next_j), (math.inf,))[0]:
+                    best[next_i, next_j] = (total, i, j)
+    return best if best.get((len(expected), len(given)), (math.inf,))[0] <= most else {}
 
 
 def _word_steps(expected: Sequence[str], given: Sequence[str], i: int, j: int) -> Iterator[tuple[float, int, int]]:
@@ -155,7 +171,7 @@ def _runs_spelling(word: str, pieces: Sequence[str], start: int) -> Iterator[tup
         trimmed = (joined.removeprefix(pieces[start]), joined.removesuffix(pieces[end]))
         ends_help = all(distance < Levenshtein.distance(shorter, word) for shorter in trimmed)
         if ends_help and 5 * distance <= 2 * max(len(joined), len(word)):
-            yield distance + 0.7 * (end - start), end + 1
+            yield distance + _LOST_SPACE * (end - start), end + 1
 
 
 def _aligned_letters(key: list[str], written: list[str]) -> list[Column]:
