@@ -35,6 +35,15 @@ def test_a_filled_copy_is_marked_like_any_other_photo(web, teacher, send, pictur
     assert marks("Ada") == list(zip(KEYS, ["right", "wrong", "blank", *["right"] * 6], strict=True))
 
 
+def test_a_copy_that_was_marked_for_the_wrong_child_is_read_again_from_its_picture(web, teacher, send, pictures):
+    save(web, send(pictures.pdf))
+    [page] = upload(teacher, shoot(filled(pictures, ["because", "frend", None, *KEYS[3:]], "Ada")))
+    web.post(f"/pages/{page.pk}/settle/", {"choice": "disown"})
+    web.post(f"/pages/{page.pk}/assign/", {"whose": f"#{Work.objects.get(student__name='Ben').pk}"})
+    mark_waiting_pages()
+    assert marks("Ben") == list(zip(KEYS, ["right", "wrong", "blank", *["right"] * 6], strict=True))
+
+
 def test_the_questions_run_on_from_page_to_page(web, teacher, send):
     first, second = draw("two lines each", 7), draw("two lines each", 7, week=5)
     shown = send(bound(first.pdf, second.pdf))
