@@ -66,8 +66,8 @@ def _in_class(archive: zipfile.ZipFile, student: Student) -> Facts:
 def _work(archive: zipfile.ZipFile, work: Work) -> Facts:
     folder = f"pictures/{work.assignment.date}-{work.pk}"
     answers = work.answers.select_related("question", "page").prefetch_related("changes__teacher")
-    # A second photo that awaits the teacher may turn out to be another child's.
-    pages = work.pages.exclude(picture="").exclude(state=Page.State.SECOND)
+    # A second photo, waiting or set aside, may turn out to be another child's.
+    pages = work.pages.filter(state=Page.State.MARKED).exclude(picture="")
     pictures = []
     for number, page in enumerate(pages, 1):
         with page.picture.open("rb") as picture:

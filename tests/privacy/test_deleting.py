@@ -161,3 +161,12 @@ def test_an_export_has_all_of_one_childs_work_and_nothing_of_anothers(works, web
     assert len(files) == 6
     words = page + files["data.json"].decode()
     assert not any(secret in words for secret in ("Ben", hers.student.card.code, hers.student.card.token))
+
+
+@pytest.mark.usefixtures("term")
+@pytest.mark.parametrize("state", [Page.State.SECOND, Page.State.SET_ASIDE])
+def test_an_export_leaves_out_photos_that_may_be_another_childs(works, web, state):
+    hers, his = works[:2]
+    hers.pages.exclude(state="marked").delete()
+    assert his.pages.filter(state="marked").update(work=hers, state=state)
+    assert [name for name in unzipped(web, hers.student) if "page-" in name][1:] == []
