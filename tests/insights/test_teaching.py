@@ -84,7 +84,7 @@ def test_only_work_that_is_due_and_not_excused_is_listed_as_not_handed_in(web, s
     sit(school_class, SILENT, Ada=SILENT).works.filter(student__name="Ben").update(excused=True)
     give(school_class, day=timezone.localdate() + timedelta(days=2), title="Next week")
     text = words_on(web.get(school_class.get_absolute_url()))
-    assert "Not handed in Spellings 18 Sep Cy Worksheets" in text.replace("Sept", "Sep")
+    assert text.replace("Sept", "Sep").strip().endswith("Not handed in Spellings 18 Sep Cy")
 
 
 def test_missed_words_put_those_still_wrong_first(school_class):
