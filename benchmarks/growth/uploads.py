@@ -101,12 +101,12 @@ def _scanned(pk: int, folder: Path) -> list[Path]:
 
 
 def _as_heic(pk: int, folder: Path) -> list[Path]:
-    """In tiles, as an iPhone saves it."""
+    """In tiles, as an iPhone saves it, and of about a megabyte."""
 
     def convert(photo: Path) -> Path:
         heic = photo.with_suffix(".heic")
         pillow_heif.from_pillow(Image.open(photo)).save(
-            heic, quality=35, tile_size=512, enc_params={"preset": "ultrafast"}
+            heic, quality=50, tile_size=512, enc_params={"preset": "ultrafast"}
         )
         return heic
 
