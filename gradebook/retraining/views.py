@@ -118,7 +118,7 @@ def version(request: HttpRequest, pk: int) -> HttpResponse:
         "is_in_use": shown == current,
         "obstacle": versions.obstacle(shown),
         "is_stale": shown.compared_with != versions.id_of(current),
-        "rival": Version.objects.filter(model_id=shown.compared_with).first(),
+        "rival": Version.objects.filter(model_id=shown.compared_with).exclude(pk=shown.pk).first(),
         "comparison": comparison,
         "rows": [
             ("Letters misread", "letters that teachers verified", comparison.letters),

@@ -83,7 +83,7 @@ QUERIES = {
     "reader-samples": 6,
     "reader-confirm": 7,
     "reader-export-samples": 4,
-    "leave-out": 8,
+    "leave-out": 9,
     "privacy": 5,
     "audit-log": 6,
     "remove-student": 10,
