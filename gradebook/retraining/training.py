@@ -28,6 +28,7 @@ MOST_SAMPLES = 20_000  # The latest.
 MOST_POINTS = 150
 
 NO_SAMPLES = "The samples were removed before the run could start."
+LEARNT_NOTHING = "The computer was too busy for the reader to learn anything. Try a longer run, or a quieter time."
 
 
 def do(run: Run, folder: Path) -> None:
@@ -56,6 +57,8 @@ def _train(run: Run, folder: Path) -> None:
     weights = train(corpus, words, recipe, folder, partial(_report, run))
     if not claims.ours(run).update(seconds_left=0):
         raise claims.NoLongerOurs
+    if model_info(weights).id == id_of(run.parent):
+        raise TrainingFailed(LEARNT_NOTHING)
 
     tested = put_to_test(weights, recalibrate=True)
     used = {name: value for name, value in asdict(recipe).items() if not isinstance(value, Path | None)}

@@ -52,6 +52,8 @@ def load_words(path: Path) -> list[str]:
         listed = [(row.get("language"), word) for row in rows if (word := tidy(row["word"] or ""))]
     except (OSError, ArrowException, KeyError, ValueError) as error:
         raise TrainingFailed(f"{path} is not a list of words: {error}") from error
+    if not listed:
+        raise TrainingFailed(f"{path} has no words in it.")
     sizes, ranks = Counter(language for language, _ in listed), Counter[str | None]()
     words = []
     for language, word in listed:

@@ -95,6 +95,14 @@ def test_a_trainer_that_lost_its_claim_stops_and_stores_nothing(few_samples, tea
     assert (run.state, run.curve) == ("running", [])
 
 
+def test_a_run_that_learnt_nothing_makes_no_version(few_samples, teacher):
+    run = start_run(teacher, steps=1)  # The first step's rate is zero.
+    do_waiting_runs()
+    run.refresh_from_db()
+    assert (run.state, run.version) == ("failed", None)
+    assert "too busy" in run.problem
+
+
 def test_a_run_that_keeps_crashing_is_given_up_and_the_admin_is_told(few_samples, teacher, web):
     start_run(teacher)
     Run.objects.update(state="running", attempts=running.MAX_ATTEMPTS)
