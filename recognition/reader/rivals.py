@@ -13,11 +13,11 @@ from recognition.reader.slips import rare_slips
 # All in nats. A rival's lead is log P(rival) - log P(key).
 _FORGIVEN = 2.0
 _FORGIVEN_IF_MISREAD = 5.5
-_PROOF = 7.0
+_PROOF = 6.5
 _A_FURTHER_EDIT = 5.0
 _A_RARE_SLIP = 6.0
 _MOST_PROOF_A_WORD = 21.0
-_ILLEGIBILITY = 2.0  # Times -log P(best reading).
+_ILLEGIBILITY = 3.0  # Times -log P(best reading).
 _LEGIBLE_LINE = 0.7  # Each further word is a chance of a confident misreading, so a line must be clear throughout.
 
 
