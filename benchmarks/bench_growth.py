@@ -46,8 +46,6 @@ def _open_penmark(folder: Path) -> None:
     os.environ.update(PENMARK_DEBUG="0", PENMARK_API_RATE="1000000")
     os.environ["PENMARK_URL"] = "http://penmark.example"  # Sign-in cards need an address to print.
     prepare()
-    from django.urls import get_resolver
-
     from benchmarks.growth import desk
 
     for module in MODULES:
@@ -56,4 +54,4 @@ def _open_penmark(folder: Path) -> None:
     desk.keep(empty)
     # Loaded once here, as in a server that is running, and not again in each case's process.
     desk.tests()
-    get_resolver().url_patterns  # noqa: B018
+    importlib.import_module("penmark.wsgi")
