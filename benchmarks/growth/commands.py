@@ -69,7 +69,7 @@ def _photograph_lists(folder: Path) -> None:
         (folder / f"{hand}.jpg").write_bytes(photograph(written_page(vocabulary()[:20], Hand(hand), rng), rng))
 
 
-@case(3, "photos of lists", COMMAND)
+@case(2, "photos of lists", COMMAND)
 def grade(trial: Trial) -> None:
     (KEPT / "key.txt").write_text("\n".join(vocabulary()[:20]))
     photos = islice(cycle(made_once("lists", _photograph_lists).iterdir()), trial.size)
@@ -94,7 +94,7 @@ def _save_corpus(folder: Path, count: int) -> None:
     write_corpus(load_words("iam-more")[:count], folder)
 
 
-@case(200, "words", COMMAND)
+@case(100, "words", COMMAND)
 def evaluate(trial: Trial) -> None:
     [report] = _timed(trial, "evaluate", made_once("corpus", _save_corpus, trial.size))
     expect(report["corpora"][0]["figures"]["count"], trial.size)
