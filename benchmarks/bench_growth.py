@@ -38,7 +38,8 @@ def run(*wanted: str) -> dict[str, object]:
         rows.append([name, size, cold, *seconds, ratio, *cpu, *peak])
         cases[name] = {"size": size, "ratio": ratio, "cold_seconds": cold, "seconds": seconds, "peak_mb": peak}
     print_table(HEADER, rows)
-    return {"worst_ratio": max(each["ratio"] for each in cases.values()), "worst_case": rows[0][0], "cases": cases}
+    worst = next(iter(cases))
+    return {"worst_ratio": cases[worst]["ratio"], "worst_case": worst, "cases": cases}
 
 
 def _open_penmark(folder: Path) -> None:
