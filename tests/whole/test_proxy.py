@@ -32,7 +32,8 @@ class Visitor:
 
 
 def test_check_deploy_is_clean_behind_a_tls_proxy(tmp_path):
-    said = finished("manage", "check", "--deploy", "--fail-level", "DEBUG", data=tmp_path, env=BEHIND_A_PROXY)
+    env = BEHIND_A_PROXY | {"DJANGO_ALLOW_ASYNC_UNSAFE": ""}  # The browser tests set it in this process.
+    said = finished("manage", "check", "--deploy", "--fail-level", "DEBUG", data=tmp_path, env=env)
     assert said == "System check identified no issues (0 silenced).\n"
 
 
