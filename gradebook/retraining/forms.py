@@ -7,7 +7,9 @@ LENGTHS = {180: "3 minutes", USUAL_SECONDS: "10 minutes", 1800: "30 minutes", 72
 
 
 class RunForm(forms.Form):
-    seconds = forms.IntegerField(label="Train for", widget=forms.Select(choices=LENGTHS.items()), initial=USUAL_SECONDS)
+    seconds = forms.IntegerField(
+        label="Train for at most", widget=forms.Select(choices=LENGTHS.items()), initial=USUAL_SECONDS
+    )
     afresh = forms.BooleanField(
         label="Start from the reader that comes with Penmark",
         help_text="It then keeps nothing of samples that have since been deleted or left out.",

@@ -45,8 +45,8 @@ def _train(run: Run, folder: Path) -> None:
     crops = list(to_train.order_by("-pk")[:MOST_SAMPLES])
     if not crops:
         raise TrainingFailed(NO_SAMPLES)
-    recipe = fine_tuning(weights_of(run.parent), run.seconds)
-    recipe = replace(recipe, steps=run.steps) if run.steps else recipe
+    # A step for each sample is about ten passes. More learns these crops by heart, and reads other hands worse.
+    recipe = replace(fine_tuning(weights_of(run.parent), run.seconds), steps=run.steps or len(crops))
     languages = {"en", *to_train.order_by().values_list("answer__question__worksheet__language", flat=True).distinct()}
     words = [word for language in sorted(languages) for word in bank.levels(language)]
     corpus = [Sample(image_of(crop), crop.label, str(crop.writer)) for crop in crops]

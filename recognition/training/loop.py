@@ -117,9 +117,7 @@ def _learn(
 
 
 def _share_done(recipe: Recipe, progress: Progress) -> float:
-    if progress.seconds >= recipe.seconds:
-        return 1
-    return progress.step / recipe.steps if recipe.steps else progress.seconds / recipe.seconds
+    return max(progress.seconds / recipe.seconds, progress.step / recipe.steps if recipe.steps else 0)
 
 
 def _check_for_collapse(progress: Progress, done: float) -> None:

@@ -13,7 +13,7 @@ class TrainingFailed(Exception):
 @dataclass(frozen=True)
 class Recipe:
     seconds: float = 600
-    steps: int | None = None  # Paces the run by steps in place of the clock, so that it can be repeated exactly.
+    steps: int | None = None  # Ends the run sooner. One that is paced by its steps can be repeated exactly.
     seed: int = 0
 
     parent: Path | None = None  # Weights to start from. They bring their own encoder and size.
