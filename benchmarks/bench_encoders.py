@@ -15,7 +15,7 @@ from recognition.training.loop import Progress, train
 from recognition.training.recipe import Recipe
 from recognition.training.texts import load_words as load_word_list
 
-BUDGET = Recipe(seconds=75, size=Size.SMALL, rate=3e-3, columns=2048, dropout=0, penned=0.7, weather=0.3, curriculum=20)
+BUDGET = Recipe(seconds=60, size=Size.SMALL, rate=3e-3, columns=2048, dropout=0, penned=0.7, weather=0.3, curriculum=20)
 
 
 def run() -> dict[str, dict[str, float]]:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Count, Q
-from django.db.models.functions import TruncMonth
 
 from gradebook.marking.models import Answer, Outcome
 from gradebook.marking.queue import MISMARKED, SPOT_CHECKED
@@ -49,14 +49,20 @@ class Fall(NamedTuple):
 
 def months() -> list[Month]:
     """By the date of the assignment, oldest first."""
-    by_month = Answer.objects.exclude(verdict="").values(start=TruncMonth("work__assignment__date"))
-    rows = by_month.annotate(
-        read=Count("pk"),
-        to_review=Count("pk", filter=Q(verdict=Outcome.REVIEW)),
-        checked=Count("pk", filter=SPOT_CHECKED),
-        mismarked=Count("pk", filter=SPOT_CHECKED & MISMARKED),
+    days = (
+        Answer.objects.exclude(verdict="")
+        .values_list("work__assignment__date")
+        .annotate(
+            read=Count("pk"),
+            to_review=Count("pk", filter=Q(verdict=Outcome.REVIEW)),
+            checked=Count("pk", filter=SPOT_CHECKED),
+            mismarked=Count("pk", filter=SPOT_CHECKED & MISMARKED),
+        )
     )
-    return [Month(**row) for row in rows.order_by("-start")[:MONTHS_SHOWN]][::-1]
+    # SQLite would call back into Python to find each answer's month, so it counts by the day.
+    by_month = groupby(days.order_by("work__assignment__date"), key=lambda day: day[0].replace(day=1))
+    totals = [Month(start, *map(sum, zip(*(day[1:] for day in rows), strict=True))) for start, rows in by_month]
+    return totals[-MONTHS_SHOWN:]
 
 
 def fall_in(mismarked: Sequence[bool]) -> Fall | None:

@@ -12,7 +12,7 @@ from recognition.reader.modelfile import Encoder, ModelInfo, Size, model_info
 from recognition.reader.strips import FRAME
 
 # The first convolution's channels, from which the other widths follow, and the encoder's layers.
-_SIZES = {Size.TINY: (8, 1), Size.SMALL: (16, 3), Size.BASE: (32, 4)}
+_SIZES = {Size.TINY: (8, 2), Size.SMALL: (16, 3), Size.BASE: (32, 4)}
 _CELLS: dict[Encoder, type[nn.LSTM | nn.GRU]] = {Encoder.BILSTM: nn.LSTM, Encoder.BIGRU: nn.GRU}
 
 

@@ -20,10 +20,11 @@ from torch.nn.utils import fuse_conv_bn_eval
 from recognition.reader.modelfile import SHIPPED, UnusableModel, export_of, model_info
 from recognition.reader.network import Network, load_network
 from recognition.reader.runtime import OnnxEngine
-from recognition.reader.strips import Strip, find_ink, to_strip
+from recognition.reader.strips import FRAME, Strip, find_ink, to_strip
 from recognition.training.pen import Hand, cross_out
 
 _MOST_DISAGREEMENT = 0.06  # The share of an average frame's probability that may move.
+_TRACED_FRAMES = 37  # The size of no layer.
 _CALIBRATION_WORDS = 200
 _CALIBRATION_LETTERS = list("aaabcddeeeefghhiiijkllmnnoooppqrrssttuuvwxyzABEGMRSTéàüçñǎ0123456789'-.")
 
@@ -90,19 +91,30 @@ def _to_onnx(network: Network) -> onnx.ModelProto:
             block[0], block[1] = fused, nn.Identity()
     program = torch.onnx.export(
         network.eval(),
-        (torch.zeros(1, 1, network.height, 128),),
+        (torch.zeros(1, 1, network.height, FRAME * _TRACED_FRAMES),),
         input_names=["strips"],
         output_names=["log_probs"],
-        dynamic_shapes=({3: 4 * torch.export.Dim("frames", min=2)},),
+        dynamic_shapes=({3: FRAME * torch.export.Dim("frames", min=2)},),
         verbose=False,
     )
     assert program is not None
     model = program.model_proto
     graph = model.graph
     del graph.value_info[:]
+    _free_the_width(graph)
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
         del part.metadata_props[:]  # Stack traces, with the paths of the machine that exported it.
     return model
+
+
+def _free_the_width(graph: onnx.GraphProto) -> None:
+    """After a recurrent layer, the exporter takes the width that it traced for the only one."""
+    shapes = {node.input[1] for node in graph.node if node.op_type == "Reshape"}
+    for constant in graph.initializer:
+        if constant.name in shapes:
+            shape = onnx.numpy_helper.to_array(constant)
+            constant.CopyFrom(onnx.numpy_helper.from_array(np.where(shape == _TRACED_FRAMES, -1, shape), constant.name))
+    graph.output[0].type.tensor_type.shape.dim[1].dim_param = "frames"
 
 
 def _rounded_evenly(filters: Tensor) -> Tensor:
