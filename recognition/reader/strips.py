@@ -29,9 +29,8 @@ def find_ink(crop: Gray) -> Strip | None:
     ink: Strip = np.float32(1 - _GRAIN) - np.divide(crop, np.maximum(paper, 1), dtype=np.float32)
     ink[paper == 0] = 0
     rank = int(0.995 * (ink.size - 1))
-    darkest = max(
-        float(np.sort(ink, axis=None)[rank]), _FAINTEST_PEN
-    )  # Among so many equals, sorting beats partitioning.
+    # Among so many equal values, sorting beats partitioning.
+    darkest = max(float(np.sort(ink, axis=None)[rank]), _FAINTEST_PEN)
     if darkest < 2 * _FAINTEST_PEN and _only_grain(ink):
         return None
     left, top, width, height = cv2.boundingRect((ink > _STROKE * darkest).view(np.uint8))

@@ -54,10 +54,13 @@ def judge(reading: Reading, keys: Sequence[str], rules: Rules, caution: float = 
     answers = pooled(likeliest(frames), lambda tokens: comparable(tokens, rules))
     best = next(iter(answers))
 
-    rivals = {} if best in accepted else {form: Rivals(form, answers, frames, rules) for form in accepted}
-    allowed = [form for form in rivals if rivals[form].allow_the_key(caution)] if rivals else [best]
+    if best and best in accepted:
+        return Judgement(Verdict.RIGHT, text, confidence, accepted[best], near_miss=False, sure=best == written)
+
+    rivals = {form: Rivals(form, answers, frames, rules) for form in accepted if form != best}
+    allowed = [form for form in rivals if rivals[form].allow_the_key(caution)]
     if best and allowed:
-        form = min(allowed, key=lambda form: rivals[form].lead) if rivals else best
+        form = min(allowed, key=lambda form: rivals[form].lead)
         return Judgement(Verdict.RIGHT, text, confidence, accepted[form], near_miss=False, sure=form == written)
 
     near = sum(share for answer, share in answers.items() if _near_miss(answer, accepted, rules))
